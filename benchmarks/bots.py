@@ -11,7 +11,7 @@ from companion.games.processing.cards import FATES, KINDS, Agenda, Deck, Lot, Sc
 from companion.games.processing.game import Processing
 from companion.games.processing.moves import ProcessingHeader
 from companion.games.protocol import Choice, Player
-from companion.table.match import shuffle
+from companion.table.play.match import shuffle
 
 GAME = Processing()
 SEATS = (1, 2, 3, 4)

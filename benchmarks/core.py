@@ -12,13 +12,13 @@ def main() -> None:
     rng = random.Random(1)
     games = [(each.state.box.header, each.moves) for each in (random_game(rng) for _ in range(50))]
 
-    def referee() -> None:
+    def moves() -> None:
         for header, moves in games:
             state = GAME.begin(header)
             for move in moves:
                 state = GAME.apply(state, move)
 
-    seconds = min(timeit.repeat(referee, number=1, repeat=5))
+    seconds = min(timeit.repeat(moves, number=1, repeat=5))
     print(f"Rules: {sum(len(moves) for _, moves in games) / seconds:,.0f} moves a second")
 
     frame, leds = rng.randbytes(3 * 500), Leds()

@@ -21,11 +21,11 @@ from msgspec.structs import replace
 from benchmarks.workload import GAME, STARTER, compile_sources, random_game
 from companion.decks.sheets import write_sheet
 from companion.games.processing.cards import Deck
+from companion.records import lines
+from companion.records.journal import Entry
 from companion.storage import store as stored
-from companion.table import records
-from companion.table.journal import Entry
-from rigs import playing
-from rigs.served import Served, expect
+from tests.stress import playing
+from tests.stress.served import Served, expect
 
 Timings = defaultdict[str, list[float]]
 
@@ -111,7 +111,7 @@ def with_boxes(folder: Path, boxes: int, timings: Timings) -> None:
     with Served(folder) as table:
         sheet, record, pdf = folder / "deck.csv", folder / "game.jsonl", folder / "out.pdf"
         sheet.write_bytes(write_sheet(GAME.deck_format, deck))
-        record.write_bytes(records.write(random_game(random.Random(1), deck)))
+        record.write_bytes(lines.write(random_game(random.Random(1), deck)))
         for name, words in {
             "`deck check`": ("deck", "check", sheet),
             "`deck labels`": ("deck", "labels", sheet, "--out", pdf),

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, sync_playwright
 
-from rigs import playing
-from rigs.served import CODE, HOST, Served
+from tests.stress import playing
+from tests.stress.served import CODE, HOST, Served
 
 _SLOW_LINK = {"offline": False, "latency": 20, "downloadThroughput": 1.5e6 / 8, "uploadThroughput": 1.5e6 / 8}
 

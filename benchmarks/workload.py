@@ -14,7 +14,7 @@ from companion.games.processing.setups import PILES
 from companion.games.processing.state import State
 from companion.games.protocol import RECORD_FORMAT, Move, Player
 from companion.panel import SEATS
-from companion.table.timeline import Timeline, advance, begin
+from companion.records.timeline import Timeline, advance, begin
 
 GAME = Processing()
 STARTER: Deck = shipped_deck(GAME.deck_format, "starter")

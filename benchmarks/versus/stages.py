@@ -11,8 +11,8 @@ from waitress.channel import HTTPChannel
 
 from companion.cli.serve import serve
 from companion.storage.guarded import GuardedStore
-from companion.table.referee import Referee
-from companion.table.screens import Screens
+from companion.table.play.moves import Moves
+from companion.table.screens.subscribers import Screens
 from companion.table.table import Table
 
 MOVES = 330
@@ -20,7 +20,7 @@ MOVES = 330
 STAGES = (
     ("waitress reads the request, and wakes a thread", HTTPChannel, "handle_read"),
     ("Flask routes it, and wakes the table's thread", Flask, "wsgi_app"),
-    ("the rules", Referee, "post"),
+    ("the rules", Moves, "post"),
     ("the write and its sync", GuardedStore, "write"),
     ("building seven views", Table, "publish"),
     ("sending them", Screens, "publish"),

@@ -11,11 +11,11 @@ import time
 from typing import Any
 
 from companion.cli import serve
-from companion.devices.rig import Animation, Rig
+from companion.devices.fitted import Animation, Devices
 from companion.storage.guarded import GuardedStore
 
 
-class WiredRig(Rig):
+class WiredRig(Devices):
     _lit = 0.0
     _newest: Animation | None = None
 

@@ -13,13 +13,13 @@ from companion.cli.games import GAMES
 from companion.cli.options import data_option
 from companion.cli.outputs import FILE, paper_option, save, save_pdf, spare_sheets
 from companion.decks import sheets
+from companion.decks.library import Library
 from companion.decks.paper import LABEL_SHEETS, default_label_sheet
 from companion.errors import Malformed, NotFound, Refusal
 from companion.games.deck_format import Table
 from companion.storage.database import FILE_NAME
 from companion.storage.store import Store
-from companion.table.library import Library
-from companion.table.selfplay import play_out
+from companion.table.play.selfplay import play_out
 
 MOST_GAMES = 100_000
 

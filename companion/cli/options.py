@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from companion.places import default_config, default_data
+from companion.paths import default_config, default_data
 
 config_option = click.option(
     "--config",

@@ -9,8 +9,8 @@ from companion.cli.games import GAMES
 from companion.errors import CompanionError
 from companion.games.phrases import count
 from companion.games.protocol import Choice
-from companion.table import records
-from companion.table.timeline import Timeline
+from companion.records import lines
+from companion.records.timeline import Timeline
 
 
 @click.command()
@@ -18,20 +18,20 @@ from companion.table.timeline import Timeline
 @click.option("--json", "as_json", is_flag=True, help="Print each game's state as one line of JSON.")
 def replay(paths: tuple[Path, ...], as_json: bool) -> None:
     """Referee game records. Exits with 1 if any has an illegal move."""
-    legal = [_referee(path, as_json) for path in paths]
+    legal = [_moves(path, as_json) for path in paths]
     if not all(legal):
         raise SystemExit(1)
 
 
-def _referee(path: Path, as_json: bool) -> bool:
+def _moves(path: Path, as_json: bool) -> bool:
     try:
         with path.open("rb") as file:
-            timeline, stop = records.replay(GAMES, file.read(records.MOST_BYTES + 1))
+            timeline, stop = lines.replay(GAMES, file.read(lines.MOST_BYTES + 1))
     except (CompanionError, OSError) as error:
         message = f"{error.strerror}. Check the path." if isinstance(error, OSError) else error.message
         click.echo(f"{path}: {message}", err=True)
         if as_json:
-            _print({"game": None, "refused": records.Stop(1, getattr(error, "code", "malformed"), message)})
+            _print({"game": None, "refused": lines.Stop(1, getattr(error, "code", "malformed"), message)})
         return False
     if as_json:
         _print(

@@ -14,14 +14,14 @@ from companion.cli import service
 from companion.cli.games import GAMES
 from companion.cli.options import config_option, data_option
 from companion.config import load_config
-from companion.devices.rig import Rig
+from companion.devices.fitted import Devices
 from companion.errors import Unavailable
 from companion.network import local_address
 from companion.server import listener
 from companion.server.app import create_app
 from companion.storage import folder
 from companion.storage.guarded import GuardedStore
-from companion.table import keeping
+from companion.table import recovery
 from companion.table.loop import Loop
 from companion.table.table import Table
 
@@ -44,18 +44,18 @@ def serve(simulate: bool, config_path: Path | None, data_dir: Path, host: str, p
         listening = stack.enter_context(listener.bind(host, port))
         port = listening.getsockname()[1]
         stack.enter_context(folder.locked(data_dir))
-        store = stack.enter_context(closing(GuardedStore(data_dir, partial(keeping.vet, GAMES))))
+        store = stack.enter_context(closing(GuardedStore(data_dir, partial(recovery.check_row, GAMES))))
 
         def address() -> str:
             name = config.address or (local_address() if host in (_EVERYWHERE, "::") else host)
             return f"http://[{name}]:{port}" if ":" in name else f"http://{name}:{port}"
 
         power_off = partial(service.power_off, config.shutdown_command) if config.shutdown_command else None
-        table = Table(store, GAMES, config, lambda painter: rig.play(painter), power_off)
+        table = Table(store, GAMES, config, lambda painter: devices.play(painter), power_off)
         loop = Loop(table, still_alive=service.Watchdog().feed)
-        keeping.guard(store, loop)
-        rig = stack.enter_context(closing(Rig(config, loop, simulate=simulate, data_dir=data_dir)))
-        server = listener.create(create_app(loop, rig, config, address), listening)
+        recovery.guard(store, loop)
+        devices = stack.enter_context(closing(Devices(config, loop, simulate=simulate, data_dir=data_dir)))
+        server = listener.create(create_app(loop, devices, config, address), listening)
         stack.callback(server.close)
         stack.callback(loop.stop)
         died = threading.Event()
@@ -69,7 +69,7 @@ def serve(simulate: bool, config_path: Path | None, data_dir: Path, host: str, p
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: server.stop())
         loop.start()
-        rig.start()
+        devices.start()
         # What start-up made is never garbage, so a collection in mid-move need not look at it.
         gc.freeze()
         with suppress(OSError):  # The output may be a file on the disk that is full.

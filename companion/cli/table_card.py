@@ -12,7 +12,7 @@ from companion.config import load_config
 from companion.errors import Malformed
 from companion.network import LOOPBACK, local_address
 from companion.storage.store import Store
-from companion.table.code import table_code
+from companion.table.seats.code import table_code
 
 _HOST = re.compile(r"[A-Za-z0-9_.-]{1,253}")
 _LONGEST_NETWORK_NAME = 32  # In bytes.

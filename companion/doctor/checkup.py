@@ -11,7 +11,7 @@ from companion.doctor import devices, system
 from companion.doctor.findings import Finding, from_problem
 from companion.doctor.machine import Machine
 from companion.errors import Malformed
-from companion.places import default_config, default_data
+from companion.paths import default_config, default_data
 
 
 def check_up(

@@ -14,8 +14,8 @@ from companion.devices.leds.driver import open_strip, spi_chip
 from companion.devices.leds.strip import check_buffer
 from companion.devices.readers.driver import PARSERS, PORT_ERRORS, exchange, open_port, usb_ports
 from companion.doctor.findings import Finding, from_problem
-from companion.doctor.hearing import judge
 from companion.doctor.machine import BOOT_CONFIG, Machine
+from companion.doctor.reader_bytes import judge
 
 # Long enough for a PN532 to miss three questions.
 LISTEN_SECONDS = 2.0

@@ -23,7 +23,7 @@ class Player(Struct, frozen=True):
     name: Annotated[str, Meta(max_length=100)]
 
 
-class Company(Struct, frozen=True):
+class Seated(Struct, frozen=True):
     """Which of the players' seats have a bot, and which have a person with no phone."""
 
     bots: tuple[int, ...]
@@ -147,7 +147,7 @@ class Game(ABC, Generic[HeaderT, StateT]):
         """Whatever the lobby's form needs to know."""
         return None
 
-    def check_start(self, state: StateT, company: Company) -> None:
+    def check_start(self, state: StateT, seated: Seated) -> None:
         """Refuse a start that the rules allow but that could not be played here."""
         return
 

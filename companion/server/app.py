@@ -8,11 +8,11 @@ from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from companion.config import Config
 from companion.decks.sheets import MOST_BYTES, SheetError
-from companion.devices.rig import Rig, Simulated
+from companion.devices.fitted import Devices, Simulated
 from companion.errors import CompanionError, Forbidden, Malformed, NotFound, Unavailable
-from companion.server import assets, decks, hardware, history, play, premises, seats, simulator
-from companion.server.exchange import answer
-from companion.server.gate import Gate, TooManyGuesses, Unauthorised
+from companion.server.auth import Auth, TooManyGuesses, Unauthorised
+from companion.server.http import answer
+from companion.server.routes import assets, decks, hardware, history, play, seats, simulator, table
 from companion.table.loop import Loop
 
 log = logging.getLogger(__name__)
@@ -38,17 +38,17 @@ _HEADERS = [
 ]
 
 
-def create_app(loop: Loop, rig: Rig, config: Config, address: Callable[[], str]) -> Flask:
+def create_app(loop: Loop, devices: Devices, config: Config, address: Callable[[], str]) -> Flask:
     """`address` gives the start of the join link, such as http://192.168.1.5:8080."""
     app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = MOST_BYTES
-    gate = Gate(loop.table.screens)
+    auth = Auth(loop.table.screens)
 
     @app.before_request
     def admit() -> None:
         if request.path.startswith("/api/"):
             environ = request.environ
-            g.audience = gate.admit(
+            g.audience = auth.admit(
                 environ.get("HTTP_AUTHORIZATION", ""),
                 environ.get("REMOTE_ADDR", ""),
                 environ.get("HTTP_HOST", ""),
@@ -64,12 +64,12 @@ def create_app(loop: Loop, rig: Rig, config: Config, address: Callable[[], str])
     api = Blueprint("api", __name__, url_prefix="/api")
     for routes in (
         play.routes(loop),
-        seats.routes(loop, rig),
+        seats.routes(loop, devices),
         history.routes(loop),
         decks.routes(loop),
-        hardware.routes(loop, rig, config),
-        premises.routes(loop, address, simulated=rig.simulated != Simulated()),
-        simulator.routes(rig.simulated, config.leds.layout()),
+        hardware.routes(loop, devices, config),
+        table.routes(loop, address, simulated=devices.simulated != Simulated()),
+        simulator.routes(devices.simulated, config.leds.layout()),
     ):
         api.register_blueprint(routes)
     app.register_blueprint(api)

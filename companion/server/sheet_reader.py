@@ -1,4 +1,4 @@
-"""A program that reads one large sheet for the server: see errands.py."""
+"""A program that reads one large sheet for the server: see workers.py."""
 
 import pickle
 import sys

@@ -13,7 +13,7 @@ from typing import Any
 from flask import Response
 from waitress.channel import ClientDisconnected
 
-from companion.table.screens import Audience, Screens
+from companion.table.screens.subscribers import Audience, Screens
 
 HEARTBEAT_SECONDS = 5.0
 # A reader that falls this far behind is dropped, and gets the current view when it comes back.

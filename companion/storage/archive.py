@@ -10,11 +10,11 @@ from contextlib import ExitStack, suppress
 from pathlib import Path, PurePosixPath
 
 from companion.errors import Malformed, NotFound, Unavailable
-from companion.places import WIRING_NAME
+from companion.paths import WIRING_NAME
 from companion.storage import folder, inspection
 from companion.storage.database import in_words
 from companion.storage.folder import FILE_NAME
-from companion.storage.schema import Vet
+from companion.storage.schema import RowCheck
 
 MOST_BYTES = 2_000_000_000
 MOST_FILES = 1000
@@ -23,7 +23,7 @@ _DERIVED = (folder.LOG_NAME, folder.LOG_INDEX_NAME, folder.SPARE_NAME, f"{FILE_N
 _UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError)
 
 
-def back_up(data_dir: Path, target: Path, vet: Vet) -> None:
+def back_up(data_dir: Path, target: Path, check_row: RowCheck) -> None:
     if not data_dir.is_dir() or inspection.is_new(data_dir):
         raise NotFound(f"No table has saved anything in {data_dir}. Give --data the table's folder.")
     if target.resolve().is_relative_to(data_dir):
@@ -33,7 +33,7 @@ def back_up(data_dir: Path, target: Path, vet: Vet) -> None:
             raise Malformed(f"{target} exists, and is not a backup. Choose another name.")
         with folder.drafting(target) as draft, tempfile.TemporaryDirectory(dir=target.parent) as scratch:
             snapshot = Path(scratch, FILE_NAME)
-            _snapshot(data_dir, snapshot, vet)
+            _snapshot(data_dir, snapshot, check_row)
             with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
                 archive.write(snapshot, FILE_NAME)
                 for top in folder.contents(data_dir):
@@ -51,7 +51,7 @@ def back_up(data_dir: Path, target: Path, vet: Vet) -> None:
         ) from None
 
 
-def restore(source: Path, data_dir: Path, vet: Vet) -> Path | None:
+def restore(source: Path, data_dir: Path, check_row: RowCheck) -> Path | None:
     """Returns the folder that now holds what was there before, if anything was."""
     try:
         with zipfile.ZipFile(source) as archive:
@@ -63,7 +63,7 @@ def restore(source: Path, data_dir: Path, vet: Vet) -> Path | None:
                     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                     with archive.open(member) as packed, path.open("xb") as unpacked:
                         shutil.copyfileobj(packed, unpacked)
-                inspection.check(fresh / FILE_NAME, vet)
+                inspection.check(fresh / FILE_NAME, check_row)
     except inspection.TooNew:
         raise Malformed(f"{source} was made by a newer companion. Update this one.") from None
     except (*_UNREADABLE, inspection.Damaged):
@@ -90,7 +90,7 @@ def _check_can_clear(data_dir: Path, source: Path) -> None:
             raise Malformed(f"{path} cannot be moved aside. Take it out of the data folder, and try again.")
 
 
-def _snapshot(data_dir: Path, snapshot: Path, vet: Vet) -> None:
+def _snapshot(data_dir: Path, snapshot: Path, check_row: RowCheck) -> None:
     path = data_dir / FILE_NAME
     with ExitStack() as stack:
         try:
@@ -102,12 +102,12 @@ def _snapshot(data_dir: Path, snapshot: Path, vet: Vet) -> None:
                 raise Malformed(
                     f"A restore or repair of {data_dir} was cut off. Run companion serve, which finishes it."
                 )
-            inspection.check(path, vet)
+            inspection.check(path, check_row)
             inspection.check_log(data_dir)
             file = stack.enter_context(inspection.peek(path))
         file.execute("VACUUM INTO ?", (str(snapshot.absolute()),))
     try:
-        inspection.check(snapshot, vet)
+        inspection.check(snapshot, check_row)
     except inspection.Damaged as damage:
         raise inspection.Damaged(path, damage.how) from None
 

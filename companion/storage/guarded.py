@@ -13,7 +13,7 @@ from companion.storage import folder, inspection, schema
 from companion.storage.database import DiskError, error_code, in_words, is_of_the_disk
 from companion.storage.inspection import Damaged
 from companion.storage.salvage import salvage
-from companion.storage.schema import Statement, Vet
+from companion.storage.schema import RowCheck, Statement
 from companion.storage.spare import Spare
 from companion.storage.store import Store
 
@@ -32,9 +32,9 @@ class GuardedStore(Store):
     wrong.
     """
 
-    def __init__(self, data_dir: Path, vet: Vet) -> None:
+    def __init__(self, data_dir: Path, check_row: RowCheck) -> None:
         self.kept_aside: Path | None = None  # Where the last damaged file went.
-        self._vet = vet
+        self._check_row = check_row
         self._owed: list[Statement] = []
         self._failure: DiskError | None = None  # If set, the file must be opened afresh.
         self._condemned: str | None = None  # Damage that was met in use, and that a check might miss.
@@ -136,7 +136,7 @@ class GuardedStore(Store):
         try:
             # A long history must not slow the start. Making the spare copy reads all of it soon after.
             thorough = bool(self._files) or folder.size(self.path) <= CHECKED_AT_START_BYTES
-            inspection.check(self.path, self._vet, thorough=thorough)
+            inspection.check(self.path, self._check_row, thorough=thorough)
             inspection.check_log(self.data_dir)
         except Damaged as damage:
             return damage.how
@@ -147,7 +147,7 @@ class GuardedStore(Store):
             folder.exchanging(self.data_dir, "damaged") as (fresh, aside),
             closing(schema.create(fresh / folder.FILE_NAME)) as connection,
         ):
-            salvage(self.data_dir, connection, self._vet)
+            salvage(self.data_dir, connection, self._check_row)
         log.warning("The saved data was damaged (%s). What could be read is back. See %s", damage, aside)
         self._mended(aside)
 
@@ -159,7 +159,7 @@ class GuardedStore(Store):
     def _stand_in(self) -> None:
         copy = schema.create(":memory:")
         if self._damage():
-            salvage(self.data_dir, copy, self._vet)
+            salvage(self.data_dir, copy, self._check_row)
         else:
             with suppress(Damaged), inspection.peek(self.path) as file:  # A new table has no file.
                 file.backup(copy)

@@ -9,7 +9,7 @@ import msgspec
 
 from companion.errors import Malformed
 from companion.storage import folder, wal
-from companion.storage.schema import FORMAT, JSON_COLUMNS, PAGE_BYTES, Vet
+from companion.storage.schema import FORMAT, JSON_COLUMNS, PAGE_BYTES, RowCheck
 
 
 class Damaged(Malformed):
@@ -68,7 +68,7 @@ def refuse_newer_folder(data_dir: Path) -> None:
             refuse_newer(data_dir / folder.SPARE_NAME)
 
 
-def check(path: Path, vet: Vet = lambda *_: None, *, thorough: bool = True) -> None:
+def check(path: Path, check_row: RowCheck = lambda *_: None, *, thorough: bool = True) -> None:
     """Raises Damaged or TooNew. Unless `thorough`, it reads only what the table needs in order to start."""
     try:
         with peek(path) as connection:
@@ -79,7 +79,7 @@ def check(path: Path, vet: Vet = lambda *_: None, *, thorough: bool = True) -> N
             # Games are read one at a time, and only as far as they make sense.
             for table in ("settings", "seats", "decks"):
                 for row in connection.execute(f"SELECT * FROM {table}"):
-                    vet(table, row)
+                    check_row(table, row)
     except sqlite3.Error as error:
         if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_CANTOPEN:
             raise

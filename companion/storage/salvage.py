@@ -10,7 +10,7 @@ from typing import NamedTuple
 import msgspec
 
 from companion.storage import carving, folder, inspection, wal
-from companion.storage.schema import JSON_COLUMNS, Row, Vet
+from companion.storage.schema import JSON_COLUMNS, Row, RowCheck
 
 _Tables = dict[str, dict[object, Row]]
 
@@ -24,10 +24,10 @@ class _Source(NamedTuple):
     has_every_seat: bool  # Seats share one page, so a whole copy of it also says who has left.
 
 
-def salvage(data_dir: Path, into: sqlite3.Connection, vet: Vet) -> None:
+def salvage(data_dir: Path, into: sqlite3.Connection, check_row: RowCheck) -> None:
     with suppress(inspection.Damaged):
         inspection.refuse_newer(data_dir / folder.SPARE_NAME)
-    spare, *own = (_read(numbers, pages, vet) for numbers, pages in _sources(data_dir))
+    spare, *own = (_read(numbers, pages, check_row) for numbers, pages in _sources(data_dir))
     found: _Tables = defaultdict(dict)
     for source in (spare, *own):
         if source.has_every_seat:
@@ -61,7 +61,7 @@ def _sources(data_dir: Path) -> Iterator[tuple[Iterable[int], carving.Pages]]:
     yield log, file | log
 
 
-def _read(numbers: Iterable[int], pages: carving.Pages, vet: Vet) -> _Source:
+def _read(numbers: Iterable[int], pages: carving.Pages, check_row: RowCheck) -> _Source:
     tables: _Tables = defaultdict(dict)
     seats = None
     for number in numbers:
@@ -70,7 +70,7 @@ def _read(numbers: Iterable[int], pages: carving.Pages, vet: Vet) -> _Source:
                 for column in JSON_COLUMNS.get(table, ()):
                     if row[column] is not None:
                         msgspec.json.decode(row[column])
-                vet(table, row)
+                check_row(table, row)
                 tables[table][row[:2] if table == "journal" else row[0]] = row
                 if table == "seats":
                     seats = carving.row_count(pages[number])

@@ -10,7 +10,7 @@ PAGE_BYTES = 4096
 
 Row = tuple[Any, ...]
 Statement = tuple[str, Sequence[Any]]
-Vet = Callable[[str, Row], object]  # Given a table's name and a row. Raises ValueError if it is no use.
+RowCheck = Callable[[str, Row], object]  # Given a table's name and a row. Raises ValueError if it is no use.
 
 _SCHEMA = f"""
 PRAGMA page_size = {PAGE_BYTES};

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from companion.errors import CompanionError, Unavailable
 from companion.storage.database import DiskError, in_words
-from companion.table.debounce import PRESS_SECONDS, Kind
+from companion.table.input.debounce import PRESS_SECONDS, Kind
 from companion.table.table import Table
 from companion.table.words import news
 
@@ -130,7 +130,7 @@ class Loop:
         self._queue(lambda now: self.table.controls.recognises(tag, whole) and self._scan(tag, now))
 
     def reader_bytes(self, data: bytes) -> None:
-        self._queue_quietly(lambda _: self.table.workbench.saw_bytes(data))
+        self._queue_quietly(lambda _: self.table.monitor.saw_bytes(data))
 
     def device_status(self, device: str, problem: str | None) -> None:
         problems = self.table.problems
@@ -185,14 +185,14 @@ class Loop:
     @property
     def deadline(self) -> float:
         table = self.table
-        timed = (table.controls.debouncer, table.controls, table.seating, table.workbench, table.bots)
+        timed = (table.controls.debouncer, table.controls, table.seating, table.monitor, table.bots)
         return min([each.deadline for each in timed])
 
     def _run_timers(self, now: float) -> None:
         table = self.table
         for name, kind, at in table.controls.debouncer.due(now):
             self._attempt(partial(self._button, name, kind), at)
-        for each in (table.controls, table.seating, table.workbench):
+        for each in (table.controls, table.seating, table.monitor):
             if each.deadline <= now:
                 self._attempt(each.expire, now)
         if table.bots.deadline <= now:
@@ -201,12 +201,12 @@ class Loop:
     def _scan(self, tag: str, now: float) -> bool:
         # A button that went down just before the card came is being held for it.
         self._run_timers(now + PRESS_SECONDS)
-        self.table.workbench.saw_scan(tag, now)
+        self.table.monitor.saw_scan(tag, now)
         self.table.controls.scan(tag, now)
         return True
 
     def _button(self, name: str, kind: Kind, at: float) -> None:
-        if not self.table.workbench.takes_button(name, kind):
+        if not self.table.monitor.takes_button(name, kind):
             self.table.controls.button(name, kind, at)
 
     def _attempt(self, command: _Command, at: float) -> None:
@@ -271,4 +271,4 @@ class Loop:
 
     def _show_trouble(self, sentence: str | None) -> None:
         if self.table.screens.set_trouble(sentence):
-            self.table.show.warn(sentence is not None)
+            self.table.lights.warn(sentence is not None)

@@ -11,20 +11,20 @@ from companion.games.lights import Scene
 from companion.games.phrases import listed
 from companion.games.protocol import AnyGame, Public
 from companion.storage.store import Store, set_setting
-from companion.table import views
-from companion.table.bots import Bots
-from companion.table.code import renew_code, table_code
-from companion.table.controls import Controls
-from companion.table.host import Host
-from companion.table.notices import Noticeboard
-from companion.table.painter import Painter
-from companion.table.referee import Referee
-from companion.table.screens import Screens
-from companion.table.seating import Seating, digest
-from companion.table.show import Cues, Show, lobby_scene, with_seat_signals
-from companion.table.usher import Usher
+from companion.table.input.controls import Controls
+from companion.table.lights.painter import Painter
+from companion.table.lights.scenes import Cues, Lights, lobby_scene, with_seat_signals
+from companion.table.play.bots import Bots
+from companion.table.play.lifecycle import Lifecycle
+from companion.table.play.moves import Moves
+from companion.table.screens import views
+from companion.table.screens.notices import Notices
+from companion.table.screens.subscribers import Screens
+from companion.table.seats.code import renew_code, table_code
+from companion.table.seats.joining import Joining
+from companion.table.seats.seating import Seating, digest
+from companion.table.selftest.monitor import DeviceMonitor
 from companion.table.words import news, refuse
-from companion.table.workbench import Workbench
 
 
 def code_key(code: str) -> str:
@@ -50,18 +50,18 @@ class Table:
         self.power_off = power_off
         self.problems: dict[str, str] = {}
         self.screens = Screens(starts)
-        self.show = Show(config.leds.layout(), play)
-        self.notices = Noticeboard()
+        self.lights = Lights(config.leds.layout(), play)
+        self.notices = Notices()
         self.seating = Seating(store)
-        self.host = Host(store, games, self.seating, self.notices, rng)
-        self.usher = Usher(store, self.seating, self.host, self.notices, self.screens)
-        self.referee = Referee(store, self.seating, self.host, self.notices)
-        self.workbench = Workbench(self.host)
+        self.lifecycle = Lifecycle(store, games, self.seating, self.notices, rng)
+        self.joining = Joining(store, self.seating, self.lifecycle, self.notices, self.screens)
+        self.moves = Moves(store, self.seating, self.lifecycle, self.notices)
+        self.monitor = DeviceMonitor(self.lifecycle)
         self._cues = Cues()
         self.controls = Controls(
-            self.seating, self.host, self.usher, self.referee, self.notices, self._cues, self.shut_down
+            self.seating, self.lifecycle, self.joining, self.moves, self.notices, self._cues, self.shut_down
         )
-        self.bots = Bots(self.seating, self.host, self.referee, self.controls, rng)
+        self.bots = Bots(self.seating, self.lifecycle, self.moves, self.controls, rng)
         self._code_is_fixed = config.table_code is not None
         self._shown: tuple[int, int, Public] | None = None
 
@@ -78,11 +78,11 @@ class Table:
         self.notices.post("instruction", news("shutting-down"))
 
     def cards(self) -> object:
-        match = self.host.live()
+        match = self.lifecycle.live()
         return match.game.cards(match.state)
 
     def publish(self, now: float) -> None:
-        match = self.host.match
+        match = self.lifecycle.match
         public = match.game.public(match.state, match.choice) if match else Public(None, None)
         shared = views.fields(
             views.Shared(match.prompt if match else None, public.game, public.details, self._view())
@@ -102,11 +102,11 @@ class Table:
         self.code, self._code_key = code, code_key(code)
 
     def _view(self) -> views.TableView:
-        match, playing = self.host.match, self.host.playing
+        match, playing = self.lifecycle.match, self.lifecycle.playing
         problems = dict(self.problems)
         if self.controls.stuck:
             problems["stuck"] = news("stuck", buttons=listed(sorted(self.controls.stuck)))
-        if self.workbench.test:
+        if self.monitor.test:
             problems["test"] = news("testing")
         if waiting := self.bots.empty_handed():
             problems["bots"] = news("bot-needs-cards", name=self.seating.name(waiting[0]))
@@ -125,7 +125,7 @@ class Table:
                 match
                 and not match.exported
                 and match.timeline.last_step
-                and (playing or self.host.players_are_seated)
+                and (playing or self.lifecycle.players_are_seated)
             ),
             can_redo=match is not None and bool(match.timeline.undone),
             scanning=self.controls.scanning,
@@ -135,28 +135,28 @@ class Table:
 
     def _own(self, seat: int) -> views.Own:
         aside = self.notices.aside[1] if self.notices.aside and self.notices.aside[0] == seat else None
-        match = self.host.match_of(seat)
+        match = self.lifecycle.match_of(seat)
         if match is None:
             return views.Own({"seat": seat, "hand": []}, (), aside)
         private = match.game.private(match.state, seat)
         return views.Own(private.you, private.moves, aside)
 
     def _light_up(self, public: Public, now: float) -> None:
-        match = self.host.match
+        match = self.lifecycle.match
         flashes, self._cues.flashes = self._cues.flashes, []
         if match and self._shown and self._shown[:2] == (match.id, match.timeline.rewinds):
             flashes += match.game.flashes(self._shown[2], public)
         self._shown = (match.id, match.timeline.rewinds, public) if match else None
         scanning = self.controls.holding | ({self.controls.scanning} if self.controls.scanning else set())
         claimed = [seat for seat in self.seating.claims if self.seating.waiting_claim(seat)]
-        scene = self.workbench.scene() or with_seat_signals(self._scene(public), scanning, claimed)
-        self.show.update(scene, flashes, now)
+        scene = self.monitor.scene() or with_seat_signals(self._scene(public), scanning, claimed)
+        self.lights.update(scene, flashes, now)
 
     def _scene(self, public: Public) -> Scene:
         """An ending stays lit until someone sits down or stands up."""
-        match, seats = self.host.match, list(self.seating.sitters)
-        if not self.host.playing and not (
-            self.host.players_are_seated and all(map(self.host.match_of, seats))
+        match, seats = self.lifecycle.match, list(self.seating.sitters)
+        if not self.lifecycle.playing and not (
+            self.lifecycle.players_are_seated and all(map(self.lifecycle.match_of, seats))
         ):
             match = None
         return match.game.lights(public) if match else lobby_scene(seats)

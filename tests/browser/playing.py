@@ -15,7 +15,7 @@ def tap(page, name, **options):
 
 
 def from_menu(page, *names):
-    """Audits each sheet on the way."""
+    """Audits each dialog on the way."""
     tap(page, "Menu")
     for name in names:
         expect(page.get_by_role("dialog").get_by_role("button", name=name).first).to_be_visible()

@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.rat_race import playing as rat_race
+from tests.games.rat_race import playing as rat_race
 from tests.support.processing import run_until
 from tests.support.scenario import Scenario
 from tests.support.served import Served

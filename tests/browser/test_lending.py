@@ -6,8 +6,8 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from rigs.served import Screen
 from tests.browser.playing import begin_voting, from_menu, headline, moves_on, play_for, tap, vote
+from tests.stress.served import Screen
 
 PIN = "4821"
 LOCKED = "Who is holding this phone?"

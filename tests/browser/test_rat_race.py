@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.rat_race.playing import SEATS
+from tests.games.rat_race.playing import SEATS
 
 MARKUP = '<img src=x onerror="alert(1)"> & {part.title} <b>soup</b>'
 STORED = "JSON.stringify(localStorage)"

@@ -11,7 +11,7 @@ def listening(screens):
     display = screens.display(TABLET, script=FAKE)
     tap(display, "Sound")
     expect(display.get_by_role("button", name="Mute")).to_be_visible()
-    display.evaluate("async () => void (await import('/web/table/sound.js'))")
+    display.evaluate("async () => void (await import('/web/lib/table/sound.js'))")
     return display
 
 

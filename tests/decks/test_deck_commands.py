@@ -9,7 +9,7 @@ from companion.cli.games import GAMES
 from companion.cli.main import main
 from companion.decks.sheets import write_sheet
 from companion.games.processing.cards import Agenda, Deck, Score
-from companion.table.selfplay import play_out
+from companion.table.play.selfplay import play_out
 
 
 @pytest.fixture

@@ -9,10 +9,10 @@ import pytest
 from companion.config import load_config
 from companion.devices import device
 from companion.devices.buttons import libraries
+from companion.devices.fitted import Devices
 from companion.devices.leds import strip
 from companion.devices.readers import driver
 from companion.devices.readers.simulated import SimulatedReader
-from companion.devices.rig import Rig
 from tests.devices.far_ends import Heard, Lgpio, RpiGpio, Spidev
 
 __all__ = ["dev", "heard", "lgpio", "plug_in", "rpi_gpio", "spidev", "start"]
@@ -77,16 +77,16 @@ def plug_in(dev):
 @pytest.fixture
 def start(dev, tmp_path, heard):
     """Starts a rig from a config's text. The devices that it names are real."""
-    rigs = []
+    fitted = []
 
-    def start(text="", *, simulate=True, before=lambda rig: None):
+    def start(text="", *, simulate=True, before=lambda devices: None):
         path = tmp_path / "config.toml"
         path.write_text(text)
-        rigs.append(Rig(load_config(path), heard, simulate=simulate, data_dir=tmp_path / "data"))
-        before(rigs[-1])
-        rigs[-1].start()
-        return rigs[-1]
+        fitted.append(Devices(load_config(path), heard, simulate=simulate, data_dir=tmp_path / "data"))
+        before(fitted[-1])
+        fitted[-1].start()
+        return fitted[-1]
 
     yield start
-    for rig in rigs:
-        rig.close()
+    for devices in fitted:
+        devices.close()

@@ -10,10 +10,10 @@ from tests.support.served import wait_until
 REAL = "[buttons]\n"
 
 
-def ready(rig, header, pins=None):
+def ready(devices, header, pins=None):
     wait_until(lambda: header.watched() == set(pins or DEFAULT_PINS.values()))
     # The pins are opened under a lock, which this waits for.
-    rig.watch_all_pins(None)
+    devices.watch_all_pins(None)
 
 
 @pytest.fixture(params=["lgpio", "rpi_gpio"])
@@ -22,17 +22,17 @@ def header(request):
 
 
 def test_every_button_gives_its_edges_through_each_library(start, heard, header):
-    rig = start(REAL)
-    ready(rig, header)
+    devices = start(REAL)
+    ready(devices, header)
     for pin in DEFAULT_PINS.values():
         header.set(pin, True)
         header.set(pin, False)
 
     assert heard.edges == [(name, down) for name in DEFAULT_PINS for down in (True, False)]
-    assert type(header).__name__.lower() in rig.descriptions()["buttons"].lower().replace(".", "")
-    assert rig.simulated.buttons is None
+    assert type(header).__name__.lower() in devices.descriptions()["buttons"].lower().replace(".", "")
+    assert devices.simulated.buttons is None
     assert heard.statuses == []
-    rig.close()
+    devices.close()
     assert header.watched() == set()
 
 
@@ -50,10 +50,10 @@ def test_the_config_can_choose_the_library(start, lgpio, rpi_gpio):
 @pytest.mark.parametrize("label", ["pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835"])
 def test_the_header_is_found_by_its_label(start, lgpio, label):
     lgpio.fit_chips({0: "gpio-brcmstb@107d508500", 15: label, 2: "raspberrypi-exp-gpio"})
-    rig = start(REAL)
-    ready(rig, lgpio)
+    devices = start(REAL)
+    ready(devices, lgpio)
     assert lgpio.handles == [15 << 16]
-    assert "gpiochip15" in rig.descriptions()["buttons"]
+    assert "gpiochip15" in devices.descriptions()["buttons"]
 
 
 def test_another_boards_pins_are_left_alone_unless_the_config_names_them(start, heard, lgpio):
@@ -66,9 +66,9 @@ def test_another_boards_pins_are_left_alone_unless_the_config_names_them(start, 
 
 def test_with_no_library_nothing_falls_back_to_mock_pins(start, heard, monkeypatch):
     monkeypatch.setenv("GPIOZERO_PIN_FACTORY", "mock")
-    rig = start(simulate=False)
+    devices = start(simulate=False)
     assert "apt install python3-lgpio" in heard.problem("buttons")
-    assert rig.simulated.buttons is None
+    assert devices.simulated.buttons is None
 
 
 def test_rpi_gpio_on_a_new_kernel_points_to_lgpio(start, heard, rpi_gpio):
@@ -126,18 +126,18 @@ def test_lgpio_is_not_imported_in_the_folder_that_the_service_starts_in(start, h
     monkeypatch.syspath_prepend(tmp_path / "site")
     monkeypatch.chdir(folder)
     del sys.modules["lgpio"]
-    rig = start(REAL)
-    wait_until(lambda: "lgpio" in rig.descriptions()["buttons"])
-    ready(rig, sys.modules["lgpio"])
+    devices = start(REAL)
+    wait_until(lambda: "lgpio" in devices.descriptions()["buttons"])
+    ready(devices, sys.modules["lgpio"])
 
     assert Path.cwd() == folder
     assert list(folder.iterdir()) == []
 
 
 def test_a_table_with_fewer_seats_opens_only_its_own_pins(start, lgpio):
-    rig = start("[buttons.pins]\nseat1-probe = 5\nseat2-probe = 6")
-    ready(rig, lgpio, [5, 6])
-    assert rig.pins() == {"seat1-probe": 5, "seat2-probe": 6}
+    devices = start("[buttons.pins]\nseat1-probe = 5\nseat2-probe = 6")
+    ready(devices, lgpio, [5, 6])
+    assert devices.pins() == {"seat1-probe": 5, "seat2-probe": 6}
 
 
 def test_simulated_presses_work_at_once_and_unknown_names_are_refused(start, heard):
@@ -152,15 +152,15 @@ def test_simulated_presses_work_at_once_and_unknown_names_are_refused(start, hea
 
 
 def test_watching_reports_every_usable_pin_in_place_of_names(start, heard, header):
-    rig = start("[buttons.pins]\nundo = 5")
-    ready(rig, header, [5])
+    devices = start("[buttons.pins]\nundo = 5")
+    ready(devices, header, [5])
     header.set(5, True)
     seen = []
-    rig.watch_all_pins(lambda pin, down: seen.append((pin, down)))
+    devices.watch_all_pins(lambda pin, down: seen.append((pin, down)))
     assert header.watched() == set(range(28)) - {8, 10, 11}
     header.set(5, False)
     header.set(26, True)
-    rig.watch_all_pins(None)
+    devices.watch_all_pins(None)
     header.set(26, False)
     header.set(5, True)
 
@@ -169,22 +169,22 @@ def test_watching_reports_every_usable_pin_in_place_of_names(start, heard, heade
 
 
 def test_after_learning_only_a_button_that_never_opened_is_stuck(start, heard):
-    rig = start(before=lambda rig: rig.simulated.buttons.set("doubler", True))
-    rig.watch_all_pins(lambda pin, down: None)
-    rig.simulated.buttons.set("undo", True)
-    rig.watch_all_pins(None)
-    rig.simulated.buttons.set("undo", False)
+    devices = start(before=lambda devices: devices.simulated.buttons.set("doubler", True))
+    devices.watch_all_pins(lambda pin, down: None)
+    devices.simulated.buttons.set("undo", True)
+    devices.watch_all_pins(None)
+    devices.simulated.buttons.set("undo", False)
 
     assert heard.stuck_buttons == ["doubler", "doubler"]
     assert heard.edges == [("doubler", False)]
 
 
 def test_learnt_wiring_applies_at_once_and_after_a_restart(start, heard):
-    rig = start()
-    rig.use_pins({"undo": DEFAULT_PINS["slot-a"]})
-    rig.simulated.buttons.set("slot-a", True)
-    rig.simulated.buttons.set("slot-b", True)
-    rig.close()
+    devices = start()
+    devices.use_pins({"undo": DEFAULT_PINS["slot-a"]})
+    devices.simulated.buttons.set("slot-a", True)
+    devices.simulated.buttons.set("slot-b", True)
+    devices.close()
     start().simulated.buttons.set("slot-a", True)
 
     assert heard.edges == [("undo", True), ("undo", True)]
@@ -193,35 +193,35 @@ def test_learnt_wiring_applies_at_once_and_after_a_restart(start, heard):
 
 @pytest.mark.parametrize("pins", [{}, {"undo": 10}, {"undo": 4, "doubler": 4}, {"redo": 4}, {"undo": True}])
 def test_bad_wiring_is_refused_and_changes_nothing(start, tmp_path, pins):
-    rig = start()
+    devices = start()
     with pytest.raises(Malformed):
-        rig.use_pins(pins)
-    assert rig.pins() == DEFAULT_PINS
+        devices.use_pins(pins)
+    assert devices.pins() == DEFAULT_PINS
     assert not (tmp_path / "data").exists()
 
 
 def test_wiring_that_cannot_be_saved_is_not_applied(start, tmp_path):
-    rig = start()
+    devices = start()
     (tmp_path / "data").touch()
     with pytest.raises(Unavailable, match="could not be saved"):
-        rig.use_pins({"undo": 4})
-    assert rig.pins() == DEFAULT_PINS
+        devices.use_pins({"undo": 4})
+    assert devices.pins() == DEFAULT_PINS
 
 
 @pytest.mark.parametrize("content", [b"", bytes(64), b'{"undo": 4', b'{"undo": 10}', b'{"\xff": 1}'])
 def test_damaged_learnt_wiring_is_named_and_can_be_learnt_again(start, heard, tmp_path, content):
     (tmp_path / "data").mkdir()
     (tmp_path / "data/button-pins.json").write_bytes(content)
-    rig = start()
+    devices = start()
     assert "Learn it again" in heard.problem("buttons")
-    assert rig.pins() == {}
-    rig.use_pins({"undo": 4})
+    assert devices.pins() == {}
+    devices.use_pins({"undo": 4})
     heard.recovery("buttons")
 
 
 def test_each_device_can_be_turned_off(start, heard):
-    rig = start('buttons.driver = "none"\nreader.port = "none"\nleds.driver = "none"', simulate=False)
-    rig.play(lambda now: (b"", now))
-    rig.close()
-    assert set(rig.descriptions().values()) == {"turned off in the config"}
+    devices = start('buttons.driver = "none"\nreader.port = "none"\nleds.driver = "none"', simulate=False)
+    devices.play(lambda now: (b"", now))
+    devices.close()
+    assert set(devices.descriptions().values()) == {"turned off in the config"}
     assert heard.statuses == []

@@ -74,8 +74,8 @@ def test_dimming_keeps_to_the_current_and_puts_nothing_out(pattern, repeats, bri
 )
 def test_full_white_draws_under_an_amp_by_the_datasheet(start, spidev, name, chip, colour_milliamps):
     spidev.strip = SimulatedLeds(193, chip)
-    rig = start(f'[leds]\ndriver = "{name}"')
-    rig.play(lambda now: (b"\xff" * 579, math.inf))
+    devices = start(f'[leds]\ndriver = "{name}"')
+    devices.play(lambda now: (b"\xff" * 579, math.inf))
     wait_until(lambda: spidev.strip.pixels()[0] != "#000000")
     shown = bytes.fromhex("".join(spidev.strip.pixels()).replace("#", ""))
     assert 850 < 193 + sum(shown) / 255 * colour_milliamps <= 1000
@@ -87,10 +87,10 @@ def test_full_white_draws_under_an_amp_by_the_datasheet(start, spidev, name, chi
 )
 def test_an_spi_strip_is_lit_and_goes_dark_at_the_end(start, spidev, setting, chip, order):
     spidev.strip = SimulatedLeds(2, chip, order)
-    rig = start(TWO_BRIGHT_LEDS + setting)
-    rig.play(still)
+    devices = start(TWO_BRIGHT_LEDS + setting)
+    devices.play(still)
     wait_until(lambda: spidev.strip.pixels() == PIXELS)
-    rig.close()
+    devices.close()
 
     assert (spidev.opened, spidev.strip.mode, spidev.strip.max_speed_hz) == ((0, 0), 0, chip.SPEED_HZ)
     wait_until(lambda: spidev.strip.pixels() == ["#000000"] * 2)
@@ -105,10 +105,10 @@ def test_a_corrupt_frame_is_repainted(start, spidev):
 
 def test_a_new_animation_and_its_changes_do_not_wait_for_a_repaint(start, spidev, monkeypatch):
     monkeypatch.setattr(driver, "REPAINT_SECONDS", 3600)
-    rig = start(TWO_BRIGHT_LEDS)
+    devices = start(TWO_BRIGHT_LEDS)
     wait_until(lambda: spidev.opened)
     steps = iter([lambda now: (b"\x01", now + 0.02), still])
-    rig.play(lambda now: next(steps, still)(now))
+    devices.play(lambda now: next(steps, still)(now))
     wait_until(lambda: spidev.strip.pixels() == PIXELS)
 
 
@@ -136,28 +136,28 @@ def test_a_frame_is_never_split_across_transfers(start, heard, spidev):
 
 def test_failing_writes_and_a_failing_animation_are_survived(start, heard, spidev):
     spidev.strip.failing = True
-    rig = start(TWO_BRIGHT_LEDS)
+    devices = start(TWO_BRIGHT_LEDS)
     assert "cannot be written" in heard.problem("leds")
     spidev.strip.failing = False
     heard.recovery("leds")
-    rig.play(lambda now: 1 / 0)
+    devices.play(lambda now: 1 / 0)
     assert "ZeroDivisionError" in heard.problem("leds")
-    rig.play(still)
+    devices.play(still)
     heard.recovery("leds")
     assert spidev.strip.pixels() == PIXELS
 
 
 def test_wled_is_lit_over_udp_and_found_again(start, heard):
     with closing(SimulatedWled(2)) as controller:
-        rig = start(
+        devices = start(
             TWO_BRIGHT_LEDS + f'driver = "wled"\nhost = "{controller.host}"\nport = {controller.port}'
         )
-        rig.play(still)
+        devices.play(still)
         wait_until(lambda: controller.pixels() == PIXELS)
         controller.unplug()
         assert "cannot be reached" in heard.problem("leds")
         controller.replug()
-        rig.play(lambda now: (b"\x00\xff\x00", math.inf))
+        devices.play(lambda now: (b"\x00\xff\x00", math.inf))
         heard.recovery("leds")
         wait_until(lambda: controller.pixels() == ["#00ff00", "#000000"])
-        rig.close()
+        devices.close()

@@ -17,8 +17,8 @@ AUTO = '[reader]\nport = "auto"\n'
 
 def test_the_simulated_reader_loses_nothing_sent_before_or_just_after_the_start(start, heard):
     codes = [f"L{number}" for number in range(5000)]
-    rig = start(before=lambda rig: rig.simulated.reader.send(b"FIRST\r"))
-    rig.simulated.reader.send("\r".join([*codes, ""]).encode())
+    devices = start(before=lambda devices: devices.simulated.reader.send(b"FIRST\r"))
+    devices.simulated.reader.send("\r".join([*codes, ""]).encode())
     wait_until(lambda: len(heard.scans) > len(codes))
     assert heard.scans == ["FIRST", *codes]
 
@@ -63,7 +63,7 @@ def test_a_stalled_thread_does_not_cut_a_scan_in_two(plug_in):
 def test_absent_at_boot_then_unplugged_and_back_under_another_name(
     start, heard, plug_in, dev, protocol, scan
 ):
-    rig = start(AUTO + f'protocol = "{protocol}"')
+    devices = start(AUTO + f'protocol = "{protocol}"')
     assert "No card reader" in heard.problem("reader")
     reader = plug_in("ttyACM0")
     reader.send(scan("0D00319CD0"))
@@ -76,7 +76,7 @@ def test_absent_at_boot_then_unplugged_and_back_under_another_name(
 
     assert heard.scans == ["0D00319CD0", "000414CD7E"]
     assert heard.problems["reader"] is None
-    assert "ttyACM1, at 9600 baud" in rig.descriptions()["reader"]
+    assert "ttyACM1, at 9600 baud" in devices.descriptions()["reader"]
 
 
 def test_a_pn532_is_polled_and_set_up_again_after_a_replug(start, heard):

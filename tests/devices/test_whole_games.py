@@ -12,8 +12,8 @@ from msgspec.structs import replace
 
 from companion.cli.games import GAMES
 from companion.config import DEFAULT_PINS, load_config
+from companion.devices.fitted import Devices
 from companion.devices.readers import models
-from companion.devices.rig import Rig
 from companion.games.lights import SEAT_COLORS
 from companion.games.processing import belt, rules
 from companion.games.processing.moves import Flip, Hold, Pick, Vote
@@ -108,14 +108,16 @@ class Build:
         # Far behind the LEDs' own clock, so that scores have always finished counting up.
         self.now = time.monotonic() - 100_000
         store = stack.enter_context(closing(Store(folder / "data")))
-        self.table = Table(store, GAMES, config, lambda painter: rig.play(painter))
+        self.table = Table(store, GAMES, config, lambda painter: devices.play(painter))
         self.loop = Loop(self.table, clock=lambda: self.now)
-        rig = stack.enter_context(closing(Rig(config, self.loop, simulate=False, data_dir=folder / "data")))
+        devices = stack.enter_context(
+            closing(Devices(config, self.loop, simulate=False, data_dir=folder / "data"))
+        )
         stack.callback(self.loop.stop)
         self.loop.start()
-        rig.start()
+        devices.start()
         wait_until(lambda: self.header.watched() == set(self.pins.values()))
-        rig.watch_all_pins(None)
+        devices.watch_all_pins(None)
 
     def do(self, work):
         return self.loop.submit(lambda table, _: work(table)).result(60)
@@ -123,14 +125,16 @@ class Build:
     def begin(self, deck, rules="full"):
         for seat in self.seats:
             self.press(f"seat{seat}-free")
-        self.do(lambda table: table.host.library.put("test", "processing", deck))
-        self.do(lambda table: table.host.start({"deck": "test", "rules": rules, "overseer": self.seats[0]}))
+        self.do(lambda table: table.lifecycle.library.put("test", "processing", deck))
+        self.do(
+            lambda table: table.lifecycle.start({"deck": "test", "rules": rules, "overseer": self.seats[0]})
+        )
 
     def moves(self):
         """What the table has accepted. It must have refused nothing."""
         notice = self.do(lambda table: table.notices.notice)
         assert notice is None or notice.kind != "refusal", notice.text
-        return self.do(lambda table: list(table.host.match.timeline.moves))
+        return self.do(lambda table: list(table.lifecycle.match.timeline.moves))
 
     def contact(self, button, *spells):
         """Each spell is whether the contact is closed, and for how many milliseconds."""
@@ -250,7 +254,7 @@ def test_a_whole_game_on_bad_wires(build, buttons, reader, leds, seats, lanes, w
         assert table.moves() == played
 
     assert pulled
-    assert not table.do(lambda table: table.host.playing)
+    assert not table.do(lambda table: table.lifecycle.playing)
     scores = final_scores(STARTER, seats, which_rules == "full", played)
     assert all(any(track.values()) for track in scores.values())
     expected = {
@@ -278,6 +282,6 @@ def test_a_blank_deck_learns_nothing_from_noise(build, reader):
     table.scan("A02", holder=2)
 
     assert [move.seat for move in table.moves()] == [1, 2]
-    assert table.do(lambda table: table.host.match.choice.question) is None
-    learnt = table.do(lambda table: table.host.match.timeline.header.deck.tags)
+    assert table.do(lambda table: table.lifecycle.match.choice.question) is None
+    learnt = table.do(lambda table: table.lifecycle.match.timeline.header.deck.tags)
     assert set(learnt) == {table.tags["A01"], table.tags["A02"]}

@@ -16,7 +16,7 @@ from companion.devices.readers.models import GM65_ACK, PN532_ACK, Pn532Chip, rdm
 from companion.doctor import devices, machine, system
 from companion.doctor.checkup import check_up
 from companion.doctor.machine import BOOT_CONFIG, Machine
-from companion.places import SERVICE_CONFIG
+from companion.paths import SERVICE_CONFIG
 from companion.storage import schema
 from companion.storage.folder import FILE_NAME, SPARE_NAME
 

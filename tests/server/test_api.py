@@ -5,8 +5,8 @@ import json
 import pytest
 
 from companion.cli.games import GAMES
-from companion.server.gate import GUESSES, Gate, TooManyGuesses, Unauthorised
-from companion.table import records
+from companion.records import lines
+from companion.server.auth import GUESSES, Auth, TooManyGuesses, Unauthorised
 from tests.support.processing import run_until, sit_and_begin
 
 SHEET = "type,id,name,hipsters,cows,spaces,printed,mark,vp,mad,tags\n" + "".join(
@@ -51,19 +51,19 @@ def test_another_website_gets_no_permission_and_pages_run_only_their_own_scripts
 def test_a_guesser_is_stopped_and_locks_nobody_else_out(table):
     table.join(1)
     now = [0]
-    gate = Gate(table.table.screens, lambda: now[0])
-    gate.admit("Bearer TESTCODE", "phone", "table.test")
+    auth = Auth(table.table.screens, lambda: now[0])
+    auth.admit("Bearer TESTCODE", "phone", "table.test")
     for guess in range(GUESSES):
         with pytest.raises(Unauthorised):
-            gate.admit(f"Bearer GUESS{guess}", "phone", "rebound.test")
+            auth.admit(f"Bearer GUESS{guess}", "phone", "rebound.test")
 
     with pytest.raises(TooManyGuesses):
-        gate.admit("Bearer TESTCODE", "phone", "rebound.test")
-    assert gate.admit("Bearer TESTCODE", "phone", "table.test").seat is None
-    assert gate.admit("Bearer TESTCODE", "latecomer", "table.test").seat is None
-    assert gate.admit(f"Bearer {table.tokens[1]}", "phone", "rebound.test").seat == 1
+        auth.admit("Bearer TESTCODE", "phone", "rebound.test")
+    assert auth.admit("Bearer TESTCODE", "phone", "table.test").seat is None
+    assert auth.admit("Bearer TESTCODE", "latecomer", "table.test").seat is None
+    assert auth.admit(f"Bearer {table.tokens[1]}", "phone", "rebound.test").seat == 1
     now[0] = 61
-    assert gate.admit("Bearer TESTCODE", "phone", "rebound.test").seat is None
+    assert auth.admit("Bearer TESTCODE", "phone", "rebound.test").seat is None
 
 
 def test_renewing_the_code_signs_out_the_old_one_and_keeps_the_seats(server):
@@ -208,7 +208,7 @@ def test_a_record_is_given_only_once_the_game_is_over_and_makes_it_final(voting)
     voting.restart()
 
     assert json.loads(record.splitlines()[0])["format"] == 1
-    assert records.replay(GAMES, record)[0].state == voting.table.host.match.state
+    assert lines.replay(GAMES, record)[0].state == voting.table.lifecycle.match.state
     assert refusal(move(voting, {"do": "undo", "confirm": True})) == (409, "exported")
     assert not voting.view()["table"]["can_undo"]
     voting.begin()

@@ -3,8 +3,8 @@ import io
 import pypdfium2
 import pytest
 
-from companion.server import errands
-from companion.table import editing
+from companion.decks import editing
+from companion.server import workers
 
 HEADER = "type,id,name,hipsters,cows,spaces,printed,mark,vp,mad,tags\n"
 
@@ -130,12 +130,12 @@ def test_a_large_sheet_is_read_in_another_process_to_the_same_effect(table, monk
         return bad, table.call("GET", "/api/decks/big").json
 
     with monkeypatch.context() as patch:
-        patch.delattr(errands, "read_sheet")
+        patch.delattr(workers, "read_sheet")
         bad, deck = upload()
     assert [each["row"] for each in bad["error"]["problems"]] == list(range(2, 902))
     assert table.call("GET", "/api/decks/bad").status_code == 404
 
-    monkeypatch.setattr(errands, "SMALL_SHEET_BYTES", 10**6)
+    monkeypatch.setattr(workers, "SMALL_SHEET_BYTES", 10**6)
     assert upload() == (bad, deck)
 
 
@@ -155,17 +155,17 @@ def test_a_pdf_is_of_the_deck_asked_for_on_the_paper_asked_for(table, path, widt
 def test_a_pdf_that_cannot_be_made_says_why(table, monkeypatch):
     assert table.call("GET", "/api/decks/starter/cards.pdf?paper=--help").status_code == 400
     assert "no design" in table.call("GET", "/api/decks/day-job/cards.pdf").json["error"]["message"]
-    monkeypatch.setattr(errands, "MOST_SECONDS", 0.001)
+    monkeypatch.setattr(workers, "MOST_SECONDS", 0.001)
     assert refusal(table.call("GET", "/api/decks/starter/cards.pdf")) == (409, "too-slow")
 
 
 def test_only_one_pdf_is_made_at_a_time(table, monkeypatch):
-    run, second = errands.subprocess.run, []
+    run, second = workers.subprocess.run, []
 
     def ask_meanwhile(*arguments, **options):
         second.append(table.call("GET", "/api/decks/starter/cards.pdf"))
         return run(*arguments, **options)
 
-    monkeypatch.setattr(errands.subprocess, "run", ask_meanwhile)
+    monkeypatch.setattr(workers.subprocess, "run", ask_meanwhile)
     assert table.call("GET", "/api/decks/starter/labels.pdf").status_code == 200
     assert [refusal(each) for each in second] == [(503, "busy")]

@@ -5,7 +5,7 @@ import pytest
 from companion.config import Buttons, Config, Leds
 from companion.games.lights import BLACK, WHITE
 from companion.panel import Segment
-from companion.table.workbench import IDLE_SECONDS, LEASE_SECONDS
+from companion.table.selftest.monitor import IDLE_SECONDS, LEASE_SECONDS
 from tests.support.scenario import Scenario
 from tests.support.served import wait_until
 

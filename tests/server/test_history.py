@@ -9,7 +9,7 @@ import pytest
 
 from companion.games.processing import moves as m
 from companion.storage import store as stored
-from tests.rat_race import playing as rat_race
+from tests.games.rat_race import playing as rat_race
 from tests.support.processing import post, run_until, sit_and_begin
 from tests.support.scenario import Scenario
 

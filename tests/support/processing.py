@@ -113,14 +113,14 @@ def post(table, move):
 
 def sit_and_begin(table, *cards, seats=(1, 2, 3), **settings):
     """Phones join and a game starts, with a plain deck that has these cards in it."""
-    table.do(lambda table, _: table.host.library.put("test", "processing", deck(*cards)))
+    table.do(lambda table, _: table.lifecycle.library.put("test", "processing", deck(*cards)))
     table.join(*seats)
     table.begin(**{"deck": "test", "overseer": seats[0], **settings})
 
 
 def run_until(table, done, holding=True):
     rng = random.Random(1)
-    match = table.table.host.match
+    match = table.table.lifecycle.match
     hands = real_hands(match.state, random.Random(0)) if holding else {}
     while not done(match.state):
         post(table, random_move(match.state, rng, hands))

@@ -5,14 +5,14 @@ import random
 
 from companion.cli.games import GAMES
 from companion.config import Config
-from companion.devices.rig import Rig
+from companion.devices.fitted import Devices
 from companion.games.lights import BLACK
+from companion.records import lines
 from companion.server.app import create_app
 from companion.storage.store import Store
-from companion.table import records
 from companion.table.loop import Loop
-from companion.table.referee import Posted
-from companion.table.seating import Asker, digest
+from companion.table.play.moves import Posted
+from companion.table.seats.seating import Asker, digest
 from companion.table.table import Table, code_key
 
 
@@ -49,7 +49,7 @@ class Scenario:
     def close(self):
         self.table.store.close()
         if self._app:
-            self.rig.close()
+            self.devices.close()
 
     def restart(self):
         self.close()
@@ -71,25 +71,25 @@ class Scenario:
     def join(self, *seats):
         for seat in seats:
             self.tokens[seat] = self.do(
-                lambda table, now, seat=seat: table.usher.join(seat, None, Asker(), now)
+                lambda table, now, seat=seat: table.joining.join(seat, None, Asker(), now)
             ).token
 
     def seat_bots(self, *seats):
         for seat in seats:
-            self.do(lambda table, _, seat=seat: table.usher.sit(seat, bot=True))
+            self.do(lambda table, _, seat=seat: table.joining.sit(seat, bot=True))
 
     def begin(self, **settings):
-        return self.do(lambda table, _: table.host.start(settings))
+        return self.do(lambda table, _: table.lifecycle.start(settings))
 
     def post(self, move, seat=None, **more):
-        self.do(lambda table, _: table.referee.post(seat, Posted(move, **more)))
+        self.do(lambda table, _: table.moves.post(seat, Posted(move, **more)))
 
     @property
     def app(self):
         """The real routes, with devices that are never started."""
         if self._app is None:
-            self.rig = Rig(self.config, self.loop, simulate=False, data_dir=self.folder)
-            self._app = create_app(self.loop, self.rig, self.config, lambda: "http://table.test")
+            self.devices = Devices(self.config, self.loop, simulate=False, data_dir=self.folder)
+            self._app = create_app(self.loop, self.devices, self.config, lambda: "http://table.test")
         return self._app
 
     def call(self, method, path, body=None, seat=None, secret=None, **more):
@@ -117,7 +117,9 @@ class Scenario:
     @property
     def record(self):
         """The lines of the live game's record, without the header, whether or not it is over."""
-        return [json.loads(line) for line in records.write(self.table.host.match.timeline).splitlines()[1:]]
+        return [
+            json.loads(line) for line in lines.write(self.table.lifecycle.match.timeline).splitlines()[1:]
+        ]
 
     # Devices
 

@@ -18,7 +18,7 @@ def seen_by(table, seats):
 
 def every_route(table, seat):
     """Whatever can be read, including by routes added later."""
-    match = table.table.host.match
+    match = table.table.lifecycle.match
     answers = {}
     for rule in table.app.url_map.iter_rules():
         if "GET" in rule.methods and rule.rule.startswith("/api/") and not re.search(_LEFT_OUT, rule.rule):

@@ -1,7 +1,7 @@
 """The rigs' real server, as a phone knows it: running already, and always at one address."""
 
-from rigs import served
-from rigs.served import PATIENCE, wait_until
+from tests.stress import served
+from tests.stress.served import PATIENCE, wait_until
 
 __all__ = ["PATIENCE", "Served", "wait_until"]
 

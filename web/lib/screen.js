@@ -3,7 +3,7 @@
 import { client } from "./api.js";
 import { load, loadStyles, mount, once, refocus } from "./dom.js";
 import { follow } from "./stream.js";
-import { SEATS, SEAT_NAMES, attempt, confirmed, ready, say, sheets } from "./ui.js";
+import { SEATS, SEAT_NAMES, attempt, confirmed, ready, say, dialogs } from "./ui.js";
 
 export const loadGame = once(async (name) => {
   const stem = `/web/games/${name}/game`;
@@ -59,7 +59,7 @@ export class Screen {
       });
     });
     this.#fill = null;
-    for (const sheet of sheets) sheet.close();
+    for (const dialog of dialogs) dialog.close();
     const focused = root.contains(document.activeElement);
     root.replaceChildren();
     if (focused) refocus(root);
@@ -85,7 +85,7 @@ export class Screen {
     document.body.classList.toggle("stale", Boolean(this.stale));
     if (!this.#fill || !this.view) return;
     this.#fill({ ...this.#chrome(), ...this.#present(this.view, this) });
-    for (const sheet of sheets) sheet.render();
+    for (const dialog of dialogs) dialog.render();
   };
 
   set(changes) {
@@ -160,7 +160,7 @@ export class Screen {
   opener = (file, name, ...more) => async () => {
     // A browser never tries a script again once it has failed to load.
     if (this.stale) return say(this.stale, "refusal");
-    return (await load(`/web/table/${file}`))[name](this, ...more);
+    return (await load(`/web/lib/table/${file}`))[name](this, ...more);
   };
 
   /** What the `seats` template and a lobby need. */

@@ -1,4 +1,4 @@
-// What every page shares: seats, toasts, sheets and the way in.
+// What every page shares: seats, toasts, dialogs and the way in.
 
 import { client, tableCode } from "./api.js";
 import { load, loadIcons, loadTemplates, mount, refocus } from "./dom.js";
@@ -19,7 +19,7 @@ export const hushToasts = () => toasts.replaceChildren();
 /** Shows a sentence for a moment. `kind` is "news" or "refusal". */
 export function say(text, kind = "news") {
   const toast = Object.assign(document.createElement("p"), { className: `toast ${kind}`, textContent: text });
-  // Behind a sheet it would be neither seen nor spoken.
+  // Behind a dialog it would be neither seen nor spoken.
   [...document.querySelectorAll(".toasts")].at(-1).replaceChildren(toast);
   setTimeout(() => toast.remove(), 3500 + 40 * text.length);
 }
@@ -35,35 +35,35 @@ export async function attempt(call) {
   }
 }
 
-export const sheets = new Set();
+export const dialogs = new Set();
 
-/** A modal sheet. `present(sheet)` gives `{template, ...data}`, and is asked again on each `sheet.render()`. */
-export function openSheet(title, present) {
-  const dialog = document.body.appendChild(document.createElement("dialog"));
-  const fill = mount(dialog, "sheet");
-  const sheet = {
-    render: () => fill({ title, close: sheet.close, body: present(sheet) }),
+/** A modal dialog. `present(dialog)` gives `{template, ...data}`, and is asked again on each `dialog.render()`. */
+export function openDialog(title, present) {
+  const element = document.body.appendChild(document.createElement("dialog"));
+  const fill = mount(element, "dialog");
+  const dialog = {
+    render: () => fill({ title, close: dialog.close, body: present(dialog) }),
     close() {
-      sheets.delete(sheet);
-      dialog.close();
-      dialog.remove();
+      dialogs.delete(dialog);
+      element.close();
+      element.remove();
       refocus();
     },
-    closed: new Promise((resolve) => dialog.addEventListener("close", resolve)),
+    closed: new Promise((resolve) => element.addEventListener("close", resolve)),
   };
-  dialog.setAttribute("aria-label", title);
-  dialog.addEventListener("close", sheet.close);
-  dialog.addEventListener("click", (event) => event.target === dialog && sheet.close());
-  sheets.add(sheet);
-  sheet.render();
-  dialog.showModal();
-  return sheet;
+  element.setAttribute("aria-label", title);
+  element.addEventListener("close", dialog.close);
+  element.addEventListener("click", (event) => event.target === element && dialog.close());
+  dialogs.add(dialog);
+  dialog.render();
+  element.showModal();
+  return dialog;
 }
 
 /** Asks before something that is hard to take back. */
 export async function confirmed(title, text, yes) {
   let agreed = false;
-  await openSheet(title, ({ close }) => ({
+  await openDialog(title, ({ close }) => ({
     template: "confirm",
     text,
     yes,
@@ -76,9 +76,9 @@ export async function confirmed(title, text, yes) {
   return agreed;
 }
 
-/** A sheet of buttons. Each choice has `label` and `run`, and may have `hint` and `icon`. */
+/** A dialog of buttons. Each choice has `label` and `run`, and may have `hint` and `icon`. */
 export function choose(title, choices, text) {
-  return openSheet(title, ({ close }) => ({
+  return openDialog(title, ({ close }) => ({
     template: "choices",
     text,
     choices: choices.map((choice) => ({
@@ -100,6 +100,6 @@ export async function enter() {
     // It may have been renewed from this browser in the meantime.
     if (tableCode.get() === code) tableCode.forget();
   }
-  const [door] = await Promise.all([load("/web/table/door"), ready]);
+  const [door] = await Promise.all([load("/web/lib/table/door"), ready]);
   return door.askForCode();
 }

@@ -7,7 +7,7 @@ import msgspec
 
 from companion.config import DEFAULT_PINS, Config, check_pins
 from companion.errors import Malformed
-from companion.places import WIRING_NAME
+from companion.paths import WIRING_NAME
 
 
 def learnt_pins(config: Config, data_dir: Path) -> dict[str, int] | None:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from companion.games.lights import Flash, Scene
 from companion.games.phrases import listed
-from companion.games.processing import bots, controls, dealer, lights, mending, recap, rules, views, words
+from companion.games.processing import bots, controls, corrections, dealer, lights, recap, rules, views, words
 from companion.games.processing import moves as m
 from companion.games.processing.cards import Deck
 from companion.games.processing.refusals import refuse
@@ -16,7 +16,6 @@ from companion.games.processing.state import State
 from companion.games.protocol import (
     Access,
     Choice,
-    Company,
     Game,
     Gesture,
     Holder,
@@ -26,6 +25,7 @@ from companion.games.protocol import (
     Public,
     Reaction,
     Role,
+    Seated,
     Settings,
     Standing,
 )
@@ -54,20 +54,20 @@ class Processing(Game[m.ProcessingHeader, State]):
             ]
         }
 
-    def check_start(self, state: State, company: Company) -> None:
+    def check_start(self, state: State, seated: Seated) -> None:
         header = state.box.header
         if lacking := shortfall(header.deck, state.box.setup):
             raise refuse("short-deck", lacking=words.lacking(lacking))
         if header.lots == "dealt" and header.voting == "tokens":
             raise refuse("tokens-need-lots")
-        if header.voting == "tokens" and company.bots:
+        if header.voting == "tokens" and seated.bots:
             raise refuse("tokens-need-hands")
         if header.lots == "dealt" and any(lot.blank for lot in header.deck.lots):
             raise refuse("blank-cards", cards="lots")
         if header.agendas == "dealt" and any(agenda.blank for agenda in header.deck.agendas):
             raise refuse("blank-cards", cards="agendas")
-        if header.agendas == "dealt" and company.phoneless:
-            raise refuse("no-phone", names=listed([state.name(seat) for seat in company.phoneless]))
+        if header.agendas == "dealt" and seated.phoneless:
+            raise refuse("no-phone", names=listed([state.name(seat) for seat in seated.phoneless]))
 
     def piles(self, header: m.ProcessingHeader) -> Mapping[str, Sequence[str]]:
         return dealer.piles(header)
@@ -100,10 +100,10 @@ class Processing(Game[m.ProcessingHeader, State]):
 
     def revise(
         self, state: State, header: m.ProcessingHeader, moves: Sequence[Move], move: Move
-    ) -> mending.Record:
-        return mending.revise(state, moves, move)
+    ) -> corrections.Record:
+        return corrections.revise(state, moves, move)
 
-    def export(self, header: m.ProcessingHeader, moves: Sequence[Move]) -> mending.Record:
+    def export(self, header: m.ProcessingHeader, moves: Sequence[Move]) -> corrections.Record:
         return replace(header, deck=Deck(header.deck.lots, header.deck.agendas), covers=()), moves
 
     def public(self, state: State, choice: Choice) -> Public:
@@ -123,7 +123,7 @@ class Processing(Game[m.ProcessingHeader, State]):
         return recap.recap(state)
 
     def known_deck(self, state: State, final: bool) -> object:
-        return mending.known_deck(state, final)
+        return corrections.known_deck(state, final)
 
     def undo_words(self, before: State, after: State, step: Move) -> str:
         return words.undone(before, after, step)

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from companion.games.processing import belt, mending, rules, scoring, tokens, words
+from companion.games.processing import belt, corrections, rules, scoring, tokens, words
 from companion.games.processing.cards import FATES, Agenda, Fate, Lot, Score
 from companion.games.processing.moves import Source
 from companion.games.processing.setups import Rules
@@ -251,7 +251,7 @@ class CardLists(Struct, frozen=True):
 
 
 def cards(state: State) -> CardLists:
-    deck = mending.known_deck(state, final=False)
+    deck = corrections.known_deck(state, final=False)
     possible = tokens.sendable(state) if state.by_tokens else belt.next_lots(state)
     in_deck = state.face_down.union(state.face_up)
     return CardLists(

@@ -34,9 +34,9 @@ def _seat_meanings(state: State, choice: Choice, seat: int) -> Iterator[Meaning]
                 continue
             case m.Draw(pile="schema") if choice.card:
                 continue
-            case m.Show() if state.review_by(seat) is not state.review_of(state.on_stage):
+            case m.Lights() if state.review_by(seat) is not state.review_of(state.on_stage):
                 continue
-            case m.Draw(pile="fate") | m.Show():
+            case m.Draw(pile="fate") | m.Lights():
                 key, hold = "probe", True
             case m.Suggest() | m.Applaud(to="alien"):
                 key = "probe"

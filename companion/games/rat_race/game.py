@@ -67,7 +67,7 @@ class RatRace(Game[m.RatRaceHeader, State]):
     def access(self, move: Move) -> Access:
         if isinstance(move, m.Deal | m.Keep):
             return Access.DEALER
-        secret = isinstance(move, m.Show) or (isinstance(move, m.Suggest) and move.text)
+        secret = isinstance(move, m.Lights) or (isinstance(move, m.Suggest) and move.text)
         return Access.SECRET if secret else Access.OPEN
 
     def export(

@@ -64,8 +64,8 @@ class Keep(SeatMove, frozen=True, tag="keep"):
     text: str
 
 
-class Show(SeatMove, frozen=True, tag="show"):
+class Lights(SeatMove, frozen=True, tag="show"):
     """Shows this seat's Suggestion to everyone."""
 
 
-AnyMove = Draw | Deal | Choose | Invent | Defend | Applaud | Suggest | Keep | Show
+AnyMove = Draw | Deal | Choose | Invent | Defend | Applaud | Suggest | Keep | Lights

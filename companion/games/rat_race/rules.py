@@ -48,7 +48,7 @@ def apply(state: State, move: Move) -> State:
             return _in_review(_take_turn(state, move, "suggest"), suggestion=_suggestion(move.text))
         case m.Keep():
             return replace(state, copies={**state.copies, move.seat: _suggestion(move.text)})
-    assert isinstance(move, m.Show)
+    assert isinstance(move, m.Lights)
     return _show(state, move.seat)
 
 
@@ -61,7 +61,7 @@ def legal_moves(state: State, seat: int) -> Iterator[m.SeatMove]:
         yield from (m.Applaud(seat, to) for to in _applaudable(state))
     own = state.review_by(seat)
     if own and state.fate(own.worker) and not own.shown:
-        yield m.Show(seat)
+        yield m.Lights(seat)
 
 
 def _turns(state: State, seat: int) -> Iterator[m.SeatMove]:

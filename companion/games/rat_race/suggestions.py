@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from companion.games.protocol import Move
-from companion.games.rat_race.moves import Keep, Show, Suggest
+from companion.games.rat_race.moves import Keep, Lights, Suggest
 from companion.games.rat_race.state import State
 
 
@@ -21,7 +21,7 @@ def holds_secret(state: State, seat: int) -> bool:
 
 def without_secrets(moves: Sequence[Move]) -> list[Move]:
     """A Suggestion that was never shown reads as if it had been on paper."""
-    shown = {move.seat for move in moves if isinstance(move, Show)}
+    shown = {move.seat for move in moves if isinstance(move, Lights)}
     return [
         Suggest(move.seat) if isinstance(move, Suggest) and move.seat not in shown else move
         for move in moves

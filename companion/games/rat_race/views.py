@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from companion.games.protocol import Choice, Private, Public
-from companion.games.rat_race import controls, parts, rules, words
+from companion.games.rat_race import controls, guidance, rules, words
 from companion.games.rat_race.cards import LONGEST_TEXT, Card, Fate
 from companion.games.rat_race.moves import LONGEST_SUGGESTION, Applauded, SchemaSource
 from companion.games.rat_race.state import Outcome, Phase, Scene, State
@@ -62,9 +62,9 @@ class Details(Struct, frozen=True):
 
 class You(Struct, frozen=True):
     seat: int
-    role: parts.Role | None
+    role: guidance.Role | None
     about: str | None
-    part: parts.Part
+    part: guidance.Part
     sealed: bool
     suggestion: str | None  # Once its Worker's Fate is drawn.
     unsealed: str | None  # What was typed before an undo, while it waits to be sealed again.
@@ -128,13 +128,13 @@ def _ending(state: State, seat: int, fate: Fate) -> Ending:
 
 
 def private(state: State, seat: int) -> Private:
-    role, own = parts.role(state, seat), state.review_by(seat)
+    role, own = guidance.role(state, seat), state.review_by(seat)
     sealing = state.phase == "suggest" and state.turn == seat
     you = You(
         seat=seat,
         role=role,
-        about=parts.ABOUT[role] if role else None,
-        part=parts.part(state, seat),
+        about=guidance.ABOUT[role] if role else None,
+        part=guidance.part(state, seat),
         sealed=own is not None and own.suggestion is not None,
         suggestion=own.suggestion if own and state.fate(own.worker) else None,
         unsealed=state.copies.get(seat) if sealing else None,

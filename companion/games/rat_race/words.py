@@ -140,6 +140,6 @@ def undone(after: State, step: Move) -> str:
             return (
                 f"Undone: {name}'s Suggestion is unsealed. If it was typed, it is back on their phone alone."
             )
-        case m.Show():
+        case m.Lights():
             return f"Undone: {name}'s Suggestion is hidden again, and stays out of the record."
     return f"Undone: {name} picks the Schema again."

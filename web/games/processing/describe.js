@@ -1,6 +1,6 @@
 // Teaching the companion a card, or correcting one.
 
-import { openSheet } from "../../lib/ui.js";
+import { openDialog } from "../../lib/ui.js";
 import { lazily } from "./pieces.js";
 
 const { agendaForm, lotForm } = await lazily("forms");
@@ -22,11 +22,11 @@ function inSheet(screen, title, makeForm, card, toMove, then) {
     redraw: screen.render,
     async save(described) {
       if (!(await screen.move(toMove(described)))) return;
-      sheet.close();
+      dialog.close();
       then?.(described);
     },
   });
-  const sheet = openSheet(title, form);
+  const dialog = openDialog(title, form);
 }
 
 export const describeLot = (screen, card, then) =>

@@ -1,6 +1,6 @@
 // Choosing a card from a list, for a table with no reader.
 
-import { attempt, count, openSheet } from "../../lib/ui.js";
+import { attempt, count, openDialog } from "../../lib/ui.js";
 import { DONE, cargo } from "./pieces.js";
 
 const SHORT_LIST = 8;
@@ -36,13 +36,13 @@ export async function chooseCard(screen, { question, text, select, blank, then }
   if (unknown) entries.unshift({ card: unknown, label: blank, hint: "The companion has not met it yet." });
 
   let sought = "";
-  return openSheet(question, (sheet) => ({
+  return openDialog(question, (dialog) => ({
     template: "processing-list",
     text,
     searchable: entries.length > SHORT_LIST,
     search(event) {
       sought = event.target.value.trim().toLowerCase();
-      sheet.render();
+      dialog.render();
     },
     cards: entries
       .filter(({ label, hint }) => `${label} ${hint}`.toLowerCase().includes(sought))
@@ -51,7 +51,7 @@ export async function chooseCard(screen, { question, text, select, blank, then }
         label,
         hint,
         pick() {
-          sheet.close();
+          dialog.close();
           then(card);
         },
       })),

@@ -1,10 +1,10 @@
 // Processing's menu: mending a game, and other ways round a mishap.
 
-import { choose, confirmed, openSheet } from "../../lib/ui.js";
+import { choose, confirmed, openDialog } from "../../lib/ui.js";
 import { lazily, nameOf } from "./pieces.js";
 
 function adjust(screen) {
-  openSheet("Adjust a score", ({ close }) => ({
+  openDialog("Adjust a score", ({ close }) => ({
     template: "processing-adjust",
     players: screen.view.game?.players,
     async submit(event) {

@@ -3,7 +3,7 @@
 import { load } from "../../lib/dom.js";
 import { count } from "../../lib/ui.js";
 
-const { chart } = await load("/web/history/chart");
+const { chart } = await load("/web/pages/history/chart");
 
 const FATES = { process: "Processed", probe: "Probed", free: "Freed" };
 

@@ -1,0 +1,109 @@
+"""The owner's decks. A stored deck hides the shipped deck of the same name."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from companion.decks.sheets import shipped_deck
+from companion.errors import Malformed, NotFound, Refusal
+from companion.games.deck_format import DeckFormat
+from companion.games.protocol import AnyGame
+from companion.storage import store as stored
+from companion.storage.database import Statement
+from companion.storage.store import Store
+
+MOST_DECKS = 200
+_NAME = re.compile(r"\w[\w .'()+&-]{0,59}")
+
+
+class Listing(Struct, frozen=True):
+    name: str
+    game: str
+    summary: str
+    stored: bool
+    shipped: bool
+
+
+class DeckUpdate(Struct, frozen=True):
+    name: str
+    game: str
+    deck: object
+
+    @property
+    def statement(self) -> Statement:
+        return stored.set_deck(self.name, self.game, self.deck)
+
+
+class Library:
+    def __init__(self, store: Store, games: Mapping[str, AnyGame]) -> None:
+        self._store = store
+        self.formats: dict[str, DeckFormat[Any]] = {
+            name: game.deck_format for name, game in games.items() if game.deck_format
+        }
+        self._shipped = {deck: game for game, each in self.formats.items() for deck in each.shipped}
+
+    def get(self, name: str) -> tuple[str, Any]:
+        """The deck's game, and the deck."""
+        if row := self._store.deck(name):
+            game, cards = row
+            return game, msgspec.json.decode(cards, type=self.formats[game].deck_type)
+        return self.as_shipped(name)
+
+    def as_shipped(self, name: str) -> tuple[str, Any]:
+        if name in self._shipped:
+            return self._shipped[name], shipped_deck(self.formats[self._shipped[name]], name)
+        raise NotFound("There is no deck of that name. Choose one from the list, or upload it.")
+
+    def has(self, name: str) -> bool:
+        return name in self._shipped or name in self._store.deck_names()
+
+    def list(self) -> list[Listing]:
+        own = self._store.deck_names()
+        listings = []
+        for name in dict.fromkeys([*self._shipped, *own]):
+            game, deck = self.get(name)
+            listings.append(
+                Listing(name, game, self.formats[game].summary(deck), name in own, name in self._shipped)
+            )
+        return listings
+
+    def put(self, name: str, game: str, deck: object) -> None:
+        if not _NAME.fullmatch(name):
+            raise Malformed("A deck's name is up to 60 letters, digits, spaces and dashes. Choose another.")
+        own = self._store.deck_names()
+        if name not in own and len(own) >= MOST_DECKS:
+            raise Refusal("too-many-decks", f"The table keeps at most {MOST_DECKS} decks. Delete one first.")
+        if self.has(name) and self.get(name)[0] != game:
+            raise Refusal("name-taken", "A deck for another game has that name. Choose another.")
+        self._store.write(stored.set_deck(name, game, deck))
+
+    def add(self, name: str, game: str, deck: object) -> None:
+        if self.has(name):
+            raise Refusal("name-taken", "A deck has that name already. Choose another.")
+        self.put(name, game, deck)
+
+    def swap(self, name: str, before: object, after: object) -> bool:
+        """Stores `after` only if the deck is still `before`, and says whether it was."""
+        game, current = self.get(name)
+        if current != before:
+            return False
+        if after != before:
+            self.put(name, game, after)
+        return True
+
+    def delete(self, name: str) -> None:
+        """A shipped deck goes back to how it came."""
+        self.get(name)
+        self._store.write(stored.delete_deck(name))
+
+    def learning(self, name: str | None, before: object, after: object) -> Sequence[DeckUpdate]:
+        """The deck with whatever a game has just learnt about it, if that is anything. Not yet stored."""
+        if name is None or before is after or before == after or not self.has(name):
+            return []
+        game, owned = self.get(name)
+        if not isinstance(after, self.formats[game].deck_type):
+            return []
+        return [DeckUpdate(name, game, self.formats[game].learn(owned, before, after))]

@@ -1,0 +1,1 @@
+"""Past games and leagues. It only reads, and needs no live table."""

@@ -1,0 +1,120 @@
+"""Reading past games. Rows are fetched on the table's thread, and all else is done on the caller's."""
+
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from companion.errors import CompanionError, NotFound, Refusal
+from companion.games.protocol import AnyGame, Choice, Header, Settings
+from companion.records import journal, lines
+from companion.records.timeline import Timeline, begin
+from companion.storage.store import Store, StoredGame
+from companion.table.words import refuse
+
+T = TypeVar("T")
+
+_TURN_SECONDS = 0.0002
+
+
+class Entrant(Struct, frozen=True, omit_defaults=True):
+    """A player as the history lists them. A bot that only keeps someone's seat is not `bot`."""
+
+    seat: int
+    name: str
+    bot: bool = False
+
+
+class UnreadGame(Struct, frozen=True):
+    """A stored game, not yet read."""
+
+    row: StoredGame
+    header: str = ""  # Empty if it was lost when the data was damaged.
+    piles: str = ""
+    entries: list[tuple[int, str]] = []
+
+
+def paced(items: Iterable[T]) -> Iterator[T]:
+    """Keeps letting go of the interpreter, which a busy thread would hold for 5 ms at a time."""
+    turn_ends = time.perf_counter() + _TURN_SECONDS
+    for item in items:
+        yield item
+        if time.perf_counter() > turn_ends:
+            time.sleep(_TURN_SECONDS / 2)
+            turn_ends = time.perf_counter() + _TURN_SECONDS
+
+
+def entrants(row: StoredGame) -> list[Entrant]:
+    return msgspec.json.decode(row.players, type=list[Entrant])
+
+
+def find(store: Store, game_id: int) -> StoredGame:
+    if row := store.game(game_id):
+        return row
+    raise NotFound("There is no such game. Look in the list of past games.")
+
+
+def settings(store: Store, row: StoredGame) -> Settings:
+    """What would start the same game again."""
+    header = lines.decode(store.opening(row.id)[0], "The stored game")
+    chosen = {key: value for key, value in header.items() if key not in Header.__struct_fields__}
+    return chosen | ({"deck": row.deck_name} if row.deck_name else {})
+
+
+def unread(store: Store, game_id: int) -> UnreadGame:
+    row = find(store, game_id)
+    try:
+        return UnreadGame(row, *store.opening(game_id), store.journal(game_id))
+    except NotFound:
+        return UnreadGame(row)
+
+
+def finished(games: Mapping[str, AnyGame], stored: UnreadGame) -> Timeline:
+    """Refuses a game that is not over, as its moves hold secrets."""
+    if stored.row.result is None:
+        raise refuse("not-over")
+    with suppress(CompanionError):
+        opening = begin(*lines.read_header(games, lines.decode(stored.header, "The stored game")))
+        timeline = journal.read(opening, paced(stored.entries)).timeline
+        if timeline.game.progress(timeline.state).over:
+            return timeline
+    raise Refusal("unreadable", "That game's moves can no longer be read. Its result is in the recap.")
+
+
+def story(games: Mapping[str, AnyGame], stored: UnreadGame) -> object:
+    """The game's own recap, if it has one and its moves can still be read."""
+    try:
+        timeline = finished(games, stored)
+    except CompanionError:
+        return None
+    return timeline.game.recap(timeline.state)
+
+
+def frames(games: Mapping[str, AnyGame], stored: UnreadGame) -> list[msgspec.Raw]:
+    """Each public view that the game went through, as JSON.
+
+    A move that changed nothing in public leaves no frame, so not even their number tells a secret.
+    """
+    timeline = finished(games, stored)
+    game, piles = timeline.game, lines.decode(stored.piles, "The stored game")
+    shown: list[msgspec.Raw] = []
+    for state in paced(_exported_states(timeline)):
+        # No screen was drawn between a move and the cards that it had dealt.
+        if game.deal(state, piles) is None:
+            frame = msgspec.Raw(msgspec.json.encode(game.public(state, Choice())))
+            if shown[-1:] != [frame]:
+                shown.append(frame)
+    return shown
+
+
+def _exported_states(timeline: Timeline) -> Iterator[Any]:
+    game = timeline.game
+    header, moves = game.export(timeline.header, timeline.moves)
+    state = game.begin(header)
+    yield state
+    for move in moves:
+        state = game.apply(state, move)
+        yield state

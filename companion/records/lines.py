@@ -1,0 +1,111 @@
+"""Game records: a header, then the moves that stand, as JSON Lines."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from companion.errors import CompanionError, Malformed
+from companion.games.protocol import RECORD_FORMAT, AnyGame, Header, Move, Role
+from companion.records import timeline as timelines
+from companion.records.timeline import Redo, Timeline, Undo
+from companion.table.words import refuse
+
+MOST_BYTES = 5_000_000
+MOST_MOVES = 100_000
+
+T = TypeVar("T")
+
+
+class Stop(Struct, frozen=True):
+    line: int
+    code: str
+    message: str
+
+
+def decode(data: bytes | str, what: str) -> dict[str, Any]:
+    try:
+        return msgspec.json.decode(data, type=dict[str, Any])
+    except RecursionError:
+        raise Malformed(f"{what} is nested too deeply. Send a plain JSON object.") from None
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise Malformed(f"{what} is not a JSON object ({error}). Correct it, and try again.") from None
+
+
+def convert(fields: object, shape: type[T], what: str) -> T:
+    try:
+        return msgspec.convert(fields, shape)
+    except msgspec.ValidationError as error:
+        raise Malformed(f"{what} cannot be read: {error}. Correct it, and try again.") from None
+
+
+def find_game(games: Mapping[str, AnyGame], name: object) -> AnyGame:
+    if not isinstance(name, str) or name not in games:
+        raise Malformed(f'There is no such game. Set "game" to one of: {", ".join(games)}.')
+    return games[name]
+
+
+def read_header(games: Mapping[str, AnyGame], fields: Mapping[str, Any]) -> tuple[AnyGame, Header]:
+    version = fields.get("format")
+    if isinstance(version, int) and version > RECORD_FORMAT:
+        raise Malformed(f"This record is in format {version}, from a newer companion. Update this one.")
+    if version != RECORD_FORMAT:
+        raise Malformed(f'The first line is not a header. It must have "format": {RECORD_FORMAT}.')
+    game = find_game(games, fields.get("game"))
+    header = convert(fields, game.header_type, "The game's settings")
+    seats = {player.seat for player in header.players}
+    if len(seats) < len(header.players):
+        raise Malformed("Two players have the same seat. Give each their own.")
+    if len(seats) not in game.player_counts:
+        fewest, most = game.player_counts[0], game.player_counts[-1]
+        takes = fewest if fewest == most else f"{fewest} to {most}"
+        raise refuse("player-count", title=game.title, takes=takes, seated=len(seats))
+    return game, header
+
+
+def read_action(game: AnyGame, fields: object) -> Move:
+    """A move, an undo or a redo."""
+    action: Move = convert({"move": fields}, _holder_of_action(game), "The move").move
+    return action
+
+
+@cache
+def _holder_of_action(game: AnyGame) -> type[Any]:
+    """msgspec studies a struct's types once, but a bare union's on every call."""
+    return msgspec.defstruct("Holder", [("move", game.move_type | Undo | Redo)])
+
+
+def replay(games: Mapping[str, AnyGame], data: bytes) -> tuple[Timeline, Stop | None]:
+    """The game as far as its record is legal, and why it stopped. A bad header is an error."""
+    if len(data) > MOST_BYTES:
+        raise Malformed(f"A record is at most {MOST_BYTES // 10**6} MB. Check that this is the right file.")
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise Malformed("The record is not UTF-8 text. Download it again, or save it as UTF-8.") from None
+    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    if not lines:
+        raise Malformed("The record is empty. Download it again.")
+    if len(lines) > MOST_MOVES:
+        raise Malformed(f"A record has at most {MOST_MOVES} lines. Check that this is the right file.")
+    timeline = timelines.begin(*read_header(games, decode(lines[0][1], "The header")))
+    game, reread = timeline.game, 0
+    for number, line in lines[1:]:
+        try:
+            action = read_action(game, decode(line, "The move"))
+            if isinstance(action, Undo | Redo) or game.role(timeline.state, action) is Role.REWRITES:
+                # Each of these can go back over every line before it.
+                reread += number
+                if reread > MOST_MOVES:
+                    raise Malformed("Too many lines take others back. Keep only the moves that stand.")
+            timeline = timelines.advance(timeline, action)
+        except CompanionError as error:
+            return timeline, Stop(number, error.code, error.message)
+    return timeline, None
+
+
+def write(timeline: Timeline) -> bytes:
+    header, moves = timeline.game.export(timeline.header, timeline.moves)
+    return msgspec.json.Encoder().encode_lines([header, *moves])

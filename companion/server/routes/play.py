@@ -1,0 +1,59 @@
+"""Routes for playing: views, moves and starting a game."""
+
+from typing import Any
+
+from flask import Blueprint, Response
+
+from companion.server.http import answer, at_table, body, caller
+from companion.server.streams import EventStream
+from companion.table.loop import Loop
+from companion.table.play.moves import Posted
+from companion.table.table import Table
+
+
+def routes(loop: Loop) -> Blueprint:
+    blueprint = Blueprint("play", __name__)
+
+    @blueprint.get("/view")
+    def view() -> Response:
+        return Response(caller().view, mimetype="application/json")
+
+    @blueprint.get("/events")
+    def events() -> Response:
+        return EventStream(loop.table.screens, caller())
+
+    @blueprint.post("/moves")
+    def move() -> Response:
+        seat, posted = caller().seat, body(Posted)
+        return answer(at_table(loop, lambda table, _: table.moves.post(seat, posted)))
+
+    @blueprint.get("/cards")
+    def cards() -> Response:
+        return answer(at_table(loop, lambda table, _: table.cards()))
+
+    @blueprint.get("/lobby")
+    def lobby() -> Response:
+        def offers(table: Table, _: float) -> object:
+            host = table.lifecycle
+            return {"games": host.offers(), "last": host.last_game(), "decks": host.library.list()}
+
+        return answer(at_table(loop, offers))
+
+    @blueprint.post("/games")
+    def start() -> Response:
+        request = body(dict[str, Any])
+        return answer({"id": at_table(loop, lambda table, _: table.lifecycle.start(request))})
+
+    @blueprint.post("/games/again")
+    def start_again() -> Response:
+        return answer({"id": at_table(loop, lambda table, _: table.lifecycle.start_again())})
+
+    @blueprint.delete("/games/live")
+    def put_away() -> Response:
+        return answer(at_table(loop, lambda table, _: table.lifecycle.put_away()))
+
+    @blueprint.post("/bots/hurry")
+    def hurry() -> Response:
+        return answer(at_table(loop, lambda table, now: table.bots.hurry(now)))
+
+    return blueprint

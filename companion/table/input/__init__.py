@@ -1,0 +1,1 @@
+"""From button edges and scans to commands."""

@@ -1,0 +1,234 @@
+"""Hands presses and scans to whatever they are meant for: the lobby, undo, a claim or the game."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from companion.errors import CompanionError, Refusal
+from companion.games.protocol import Gesture, Holder
+from companion.panel import BUTTONS, Button, confirming_buttons
+from companion.table.input.debounce import Debouncer, Kind
+from companion.table.input.repeats import RepeatFilter
+from companion.table.lights.scenes import Cues
+from companion.table.play.lifecycle import Lifecycle
+from companion.table.play.moves import Moves
+from companion.table.screens.notices import Notices
+from companion.table.seats.joining import Joining
+from companion.table.seats.seating import Seating
+from companion.table.words import news, refuse
+
+SCANNING_SECONDS = 30.0
+STAND_UP_SECONDS = 5.0
+SHUTDOWN_SECONDS = 5.0
+
+_UNDO, _DOUBLER = BUTTONS["undo"], BUTTONS["doubler"]
+
+
+class Controls:
+    def __init__(
+        self,
+        seating: Seating,
+        lifecycle: Lifecycle,
+        joining: Joining,
+        moves: Moves,
+        notices: Notices,
+        cues: Cues,
+        shut_down: Callable[[], None],
+    ) -> None:
+        self._seating, self._lifecycle, self._joining, self._moves = seating, lifecycle, joining, moves
+        self._notices, self._cues, self._shut_down = notices, cues, shut_down
+        self.debouncer = Debouncer()
+        self.stuck: set[str] = set()
+        self.scanning: int | None = None  # The seat that has asked for the reader.
+        self._scanning_until = math.inf
+        self._down: dict[Button, float] = {}
+        self._answered: set[Button] = set()  # Down, and already acted on.
+        self._used_to_scan: set[Button] = set()
+        self._repeats = RepeatFilter()
+        self._scan_was_ownerless = False
+        self._may_stand_until: dict[int, float] = {}
+
+    @property
+    def holding(self) -> set[int]:
+        """The seats that hold a button down, ready to scan."""
+        return {button.seat for button in self._down if button.seat and self._is_holding(button)}
+
+    @property
+    def deadline(self) -> float:
+        return self._scanning_until
+
+    def expire(self, now: float) -> None:
+        if now >= self._scanning_until:
+            self.scanning, self._scanning_until = None, math.inf
+
+    def lend_reader(self, seat: int, wanted: bool, now: float) -> None:
+        if self.scanning not in (None, seat):
+            raise refuse("reader-busy", name=self._seating.name(self.scanning))
+        if wanted and not (self._lifecycle.playing and self._lifecycle.match_of(seat)):
+            raise refuse("not-playing")
+        self.scanning, self._scanning_until = (seat, now + SCANNING_SECONDS) if wanted else (None, math.inf)
+        self._offer_last_scan_again()
+
+    def found_stuck(self, name: str) -> None:
+        self.debouncer.found_down(name)
+        self.button(name, "stuck", 0.0)
+
+    def button(self, name: str, kind: Kind, now: float) -> None:
+        button = BUTTONS[name]
+        if kind == "stuck":
+            self.stuck.add(name)
+            self._let_go(button)
+            return
+        if kind == "down":
+            self._down[button] = now
+        with self._shown_if_refused(button):
+            if kind != "up":
+                self._gesture(Gesture(kind, button), now)
+                return
+            self.stuck.discard(name)
+            if self._let_go(button):
+                self._gesture(Gesture("tap", button), now)
+
+    def recognises(self, tag: str, whole: bool) -> bool:
+        """Whether doubtful text names a card, and could not be part of another card's code."""
+        match = self._lifecycle.match
+        tags = match.game.tags(match.state) if match and self._lifecycle.playing else ()
+        return tag in tags and (whole or not any(tag in other and tag != other for other in tags))
+
+    def scan(self, tag: str, now: float) -> None:
+        match = self._lifecycle.match
+        if not self._repeats.is_new((tag, match and match.id), now) or not (
+            match and self._lifecycle.playing
+        ):
+            return
+        holders = self._holders(now)
+        # With two holders the card may need neither. If it needs one, that must not be guessed.
+        holder = holders[0] if len(holders) == 1 else None
+        self._used_to_scan.update(button for button in self._down if button.seat)
+        self._scan_was_ownerless = False
+        before = self._notices.notice
+        try:
+            if reaction := match.game.scan(match.state, match.choice, tag, holder):
+                self._moves.react(reaction)
+                if holder and not reaction.choice and all(hasattr(move, "seat") for move in reaction.moves):
+                    self._cues.accepted(holder.seat)
+        except Refusal as refusal:
+            self._cues.refused(holder.seat if holder else None)
+            if holder is None:
+                self._scan_was_ownerless = refusal.code == "no-holder"
+                crowded = self._scan_was_ownerless and holders
+                self._notices.post("refusal", refuse("two-holders").message if crowded else refusal.message)
+            elif self._notices.notice is before:
+                public = news("card-refused", name=self._seating.name(holder.seat))
+                self._notices.post("refusal", public, aside=(holder.seat, refusal.message))
+
+    def _holders(self, now: float) -> list[Holder]:
+        held = [name for name, button in BUTTONS.items() if button.seat and self._is_holding(button)]
+        # A button that is on its way up gives way to one that is down.
+        seats = Counter(BUTTONS[name].seat for name in [*filter(self.debouncer.is_closed, held)] or held)
+        if not seats and self.scanning:
+            self._scanning_until = now + SCANNING_SECONDS
+            return [Holder(self.scanning, "enter")]
+        return [
+            Holder(seat, "take-back" if buttons > 1 else "enter" if self._seating.is_bot(seat) else "choose")
+            for seat, buttons in seats.items()
+            if seat
+        ]
+
+    def _is_holding(self, button: Button) -> bool:
+        return button in self._down and button not in self._answered
+
+    def _offer_last_scan_again(self) -> None:
+        """Someone told to hold a button may do so with the card still on the reader."""
+        if self._scan_was_ownerless:
+            self._repeats.forget()
+
+    def _let_go(self, button: Button) -> bool:
+        """Whether it was a tap: pressed, and not yet used for anything."""
+        tapped = button in self._down and button not in self._answered | self._used_to_scan
+        self._down.pop(button, None)
+        self._answered.discard(button)
+        self._used_to_scan.discard(button)
+        return tapped
+
+    @contextmanager
+    def _shown_if_refused(self, button: Button) -> Iterator[None]:
+        try:
+            yield
+        except CompanionError as error:
+            self._answer(button)
+            self._cues.refused(button.seat)
+            self._notices.post("refusal", error.message)
+
+    def _answer(self, *buttons: Button) -> None:
+        self._answered.update(button for button in buttons if button in self._down)
+
+    def _gesture(self, gesture: Gesture, now: float) -> None:
+        button = gesture.button
+        if self._chord(gesture, now) or (button in self._answered and gesture.kind != "repeat"):
+            return
+        if button == _UNDO:
+            self._undo(gesture)
+        elif not self._lifecycle.playing:
+            self._between_games(gesture, now)
+        elif button.seat and not self._lifecycle.match_of(button.seat):
+            if gesture.kind == "down":
+                raise refuse("not-playing")
+        else:
+            self._in_game(gesture)
+
+    def _chord(self, gesture: Gesture, now: float) -> bool:
+        """Whether the press is part of a two-button signal, or could be about to be."""
+        button = gesture.button
+        if button in (_UNDO, _DOUBLER) and _UNDO in self._down and _DOUBLER in self._down:
+            self._answer(_UNDO, _DOUBLER)
+            if now - max(self._down[_UNDO], self._down[_DOUBLER]) >= SHUTDOWN_SECONDS:
+                self._let_go(_UNDO)
+                self._shut_down()
+            return True
+        if button.seat and button.key != "probe" and self._seating.waiting_claim(button.seat):
+            pair = confirming_buttons(button.seat)
+            if all(each in self._down for each in pair):
+                self._answer(*pair)
+                self._joining.approve(button.seat, by=button.seat)
+                self._cues.accepted(button.seat)
+            elif gesture.kind == "tap" and self._lifecycle.playing:
+                # A claim must not be able to silence a seat's buttons, so alone they act on release.
+                self._in_game(Gesture("down", button))
+            return True
+        return False
+
+    def _undo(self, gesture: Gesture) -> None:
+        if gesture.kind not in ("tap", "long"):
+            return
+        self._answer(_UNDO)
+        self._moves.undo(confirmed=gesture.kind == "long")
+        self._cues.undone()
+
+    def _between_games(self, gesture: Gesture, now: float) -> None:
+        button, seat = gesture.button, gesture.button.seat
+        if button == _DOUBLER and gesture.kind == "long":
+            self._answer(button)
+            self._lifecycle.start_again()
+        elif seat and gesture.kind == "down":
+            self._answer(button)
+            sitter = self._seating.sitters.get(seat)
+            if sitter is None:
+                self._joining.sit(seat)
+            elif (sitter.key or self._lifecycle.match_of(seat)) and self._may_stand_until.pop(
+                seat, -math.inf
+            ) < now:
+                # One idle press must not sign a phone out, or put an ending's lights out.
+                self._may_stand_until[seat] = now + STAND_UP_SECONDS
+                raise refuse("stand-up", name=sitter.name)
+            else:
+                self._joining.free(seat)
+
+    def _in_game(self, gesture: Gesture) -> None:
+        match, button = self._lifecycle.live(), gesture.button
+        if reaction := match.game.press(match.state, match.choice, gesture):
+            self._answer(button)
+            self._moves.react(reaction)
+        elif gesture.kind == "down" and button.seat:
+            self._offer_last_scan_again()

@@ -1,0 +1,71 @@
+"""The light show: the game's scene, the table's own signals over it, and scores that count up."""
+
+import math
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import replace
+
+from companion.games.lights import AMBER, RED, SEAT_COLORS, WHITE, Flash, Scene, blink, steady
+from companion.panel import SEGMENT_LENGTHS, Segment, seat_name
+from companion.table.lights.painter import Layout, Painter, Tracks
+
+_REFUSED = blink(RED, 0.1)
+
+
+class Cues:
+    """Flashes that are waiting to be shown."""
+
+    def __init__(self) -> None:
+        self.flashes: list[Flash] = []
+
+    def refused(self, seat: int | None) -> None:
+        self.flashes.append(Flash(seat_name(seat) if seat else "fates", _REFUSED, 0.6))
+
+    def accepted(self, seat: int) -> None:
+        self.flashes.append(Flash(seat_name(seat), steady(WHITE), 0.3))
+
+    def undone(self) -> None:
+        self.flashes.append(Flash("fates", steady(AMBER), 0.4))
+
+
+def lobby_scene(seated: Iterable[int]) -> Scene:
+    lights = {
+        seat_name(seat): [steady(SEAT_COLORS[seat])] * SEGMENT_LENGTHS[seat_name(seat)] for seat in seated
+    }
+    return Scene({**lights, "fates": [blink(WHITE, 1.0, (20, 20, 20))] * SEGMENT_LENGTHS["fates"]})
+
+
+def with_seat_signals(scene: Scene, scanning: Collection[int], claimed: Collection[int]) -> Scene:
+    """A seat's token lights say when the reader is listening to it, or a new phone is asking for it."""
+    signals = dict.fromkeys(scanning, steady((60, 60, 60))) | dict.fromkeys(claimed, blink(AMBER, 0.25))
+    if not signals:
+        return scene
+    segments = dict(scene.segments)
+    for seat, light in signals.items():
+        name = seat_name(seat)
+        segments[name] = [steady(SEAT_COLORS[seat]), *[light] * (SEGMENT_LENGTHS[name] - 1)]
+    return Scene(segments, scene.tracks)
+
+
+class Lights:
+    def __init__(self, segments: Mapping[str, Segment], play: Callable[[Painter], None]) -> None:
+        self._play = play
+        layout = Layout(segments)
+        self._painter = Painter(layout, Scene({}), 0.0, Tracks(layout, {}), ())
+
+    def update(self, scene: Scene, flashes: Collection[Flash], now: float) -> None:
+        """A scene that has not changed keeps its rhythm, so a secret change cannot be seen in a blink."""
+        old = self._painter
+        unchanged = scene == old.scene
+        if unchanged and not flashes:
+            return
+        tracks = old.tracks if scene.tracks == old.scene.tracks else old.tracks.counting_to(scene.tracks, now)
+        running = [(flash, since) for flash, since in old.flashes if now < since + flash.seconds]
+        running += [(flash, now) for flash in flashes]
+        self._painter = Painter(old.layout, scene, old.since if unchanged else now, tracks, running)
+        self._play(self._painter)
+
+    def warn(self, on: bool) -> None:
+        """Blinks the fate lights amber while presses cannot count. Safe to call from another thread."""
+        painter = self._painter
+        warning = Flash("fates", blink(AMBER), math.inf)
+        self._play(replace(painter, flashes=[(warning, 0.0)]) if on else painter)

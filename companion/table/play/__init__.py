@@ -1,0 +1,1 @@
+"""Starting and putting away games, moves, and bots' turns."""

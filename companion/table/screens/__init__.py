@@ -1,0 +1,1 @@
+"""What each screen is shown, and who is listening."""

@@ -1,0 +1,52 @@
+"""The parts of a view that belong to the table, whatever is being played."""
+
+from collections.abc import Sequence
+
+import msgspec
+from msgspec import Struct
+
+from companion.games.protocol import Move
+from companion.table.screens.notices import Notice
+
+_encode = msgspec.json.Encoder().encode
+
+
+class SeatView(Struct, frozen=True, omit_defaults=True):
+    seat: int
+    name: str
+    phone: bool = False
+    bot: bool = False
+    claimed: bool = False  # A new phone is asking for it.
+
+
+class TableView(Struct, frozen=True, kw_only=True):
+    game: str | None
+    game_id: int | None
+    playing: bool
+    seats: list[SeatView]
+    takes_bots: bool
+    can_undo: bool
+    can_redo: bool
+    scanning: int | None
+    notice: Notice | None
+    problems: dict[str, str]
+
+
+class Shared(Struct, frozen=True):
+    """The same for every caller, so encoded once."""
+
+    prompt: str | None
+    game: object
+    details: object
+    table: TableView
+
+
+class Own(Struct, frozen=True):
+    you: object = None
+    moves: Sequence[Move] = ()
+    aside: str | None = None  # Why this seat's card was refused.
+
+
+def fields(part: Shared | Own) -> bytes:
+    """JSON without its braces, ready to be joined to the other part."""
+    return _encode(part)[1:-1]

@@ -1,0 +1,1 @@
+"""Who sits where, joining, claims and the table code."""

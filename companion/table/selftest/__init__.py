@@ -1,0 +1,1 @@
+"""Testing the devices from a page."""

@@ -1,0 +1,111 @@
+import random
+import shutil
+import sqlite3
+from contextlib import closing
+from datetime import datetime, timedelta
+
+import pytest
+
+from companion.storage import store as stored
+from companion.storage import wal
+from companion.storage.folder import FILE_NAME, LOG_INDEX_NAME, LOG_NAME
+from companion.storage.schema import PAGE_BYTES
+from tests.stress import cuts, kills, playing, syncs
+from tests.stress.served import Failure
+
+needs_strace = pytest.mark.skipif(not shutil.which("strace"), reason="strace is not installed")
+
+
+def test_kills_lose_no_move_and_repeat_none(tmp_path):
+    assert kills.run(tmp_path, kills=4, seed=1)["kills"] == 4
+
+
+@needs_strace
+def test_each_move_is_synced_before_it_is_answered_or_shown(tmp_path):
+    trace = syncs.record(tmp_path, moves=20, seed=1)
+
+    assert syncs.judge(trace) == 20
+    with pytest.raises(Failure, match="only written"):
+        syncs.judge(line for line in trace if "sync(" not in line and "sync resumed" not in line)
+
+
+def test_a_table_starts_after_a_power_cut(evening, tmp_path):
+    assert cuts.trial(evening, tmp_path, "power cut", random.Random(1)) > 0
+
+
+def test_a_log_cut_anywhere_gives_an_earlier_game_and_no_alarm(evening, tmp_path, open_store):
+    whole, lengths = playing.journal(evening.data), set()
+    for seed in range(40):
+        data = shutil.copytree(evening.data, tmp_path / str(seed))
+        cuts.HARMS["power cut"](data, random.Random(seed))
+        with closing(open_store(data)) as store:
+            assert store.kept_aside is None
+        journal = playing.journal(data)
+        assert journal == whole[: len(journal)]
+        lengths.add(len(journal))
+    assert len(lengths) > 10
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_cut_while_the_log_is_folded_into_the_file_loses_nothing(data, open_store, seed):
+    whole, rng = playing.journal(data), random.Random(seed)
+    with (data / FILE_NAME).open("r+b") as file:
+        for number, page in wal.pages(data / LOG_NAME).items():
+            file.seek((number - 1) * PAGE_BYTES)
+            file.write(page[: rng.choice([0, 512, PAGE_BYTES])])
+    (data / LOG_INDEX_NAME).unlink()
+
+    with closing(open_store(data)) as store:
+        assert store.kept_aside is None
+    assert playing.journal(data) == whole
+
+
+@pytest.mark.parametrize("leap", [timedelta(hours=6), timedelta(days=-14)])
+def test_a_leap_of_the_clock_fires_no_timer_and_keeps_the_newest_game_newest(table, monkeypatch, leap):
+    table.join(1, 2, 3)
+    table.begin(lots="dealt")
+    table.join(1)
+    table.do(lambda it, now: it.controls.lend_reader(2, True, now))
+    before, later = table.view(), datetime.now().astimezone() + leap
+
+    class Leapt(datetime):
+        @classmethod
+        def now(cls, tz=None):
+            return later.astimezone(tz)
+
+    monkeypatch.setattr(stored, "datetime", Leapt)
+    monkeypatch.setattr("time.time", later.timestamp)
+    table.wait(1)
+
+    assert table.view() == before
+    second = table.begin(lots="dealt", abandon=True)
+    table.restart()
+    newest, oldest = table.table.store.games()
+    assert (newest.id, table.view()["table"]["game_id"]) == (second, second)
+    assert (newest.started < oldest.started) == (leap < timedelta(0))
+
+
+def test_a_write_that_landed_can_be_made_again(table):
+    store = table.table.store
+    write, failed = store._write, []
+
+    def land_then_fail(statements):
+        write(statements)
+        if statements not in failed:
+            failed.append(statements)
+            raise OSError(5, "The sync failed")
+
+    store._write, store.on_failure = land_then_fail, lambda _: None
+    table.join(1, 2, 3)
+    table.begin(lots="dealt")
+    table.post(table.view(table.game["turn"])["moves"][0], table.game["turn"])
+    before = table.game
+    table.restart()
+
+    assert len(failed) == 6
+    assert table.game == before
+
+
+def test_a_faulty_statement_is_not_tried_for_ever(table):
+    with pytest.raises(sqlite3.OperationalError):
+        table.table.store.write(("DELETE FROM nowhere", ()))

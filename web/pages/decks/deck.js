@@ -1,0 +1,51 @@
+// One deck as this phone last saw it, with its game's part of the editor if there is one.
+
+import { load } from "../../lib/dom.js";
+
+export const deckPath = (name) => `/decks/${encodeURIComponent(name)}`;
+export const deckLink = (deck, card) => `#${new URLSearchParams(card ? { deck, card } : { deck })}`;
+export const loadEditor = (game) => load(`/web/games/${game}/editor`);
+
+export class Deck {
+  static async open(api, name, games) {
+    const deck = Object.assign(new Deck(), { api, name });
+    await deck.refresh();
+    deck.piles = games[deck.game].editor ? (await loadEditor(deck.game)).piles : null;
+    return deck;
+  }
+
+  async refresh() {
+    this.#take(await this.api.get(deckPath(this.name)));
+  }
+
+  /** Saves one card. `was` is how it stood when its editing began. */
+  async edit(was, now) {
+    this.#take(await this.api.post(`${deckPath(this.name)}/edits`, { was, now }));
+    this.edited = true;
+  }
+
+  #take({ game, summary, cards, codes }) {
+    Object.assign(this, { game, summary, cards, codes: new Map(Object.entries(codes)) });
+  }
+
+  find = (id) => this.cards.find(({ card }) => card.id === id);
+  isBlank = ({ pile, card }) => this.piles[pile].isBlank(card);
+
+  /** The first card that is wanted, going round the deck from the one after this id. */
+  after(id, wanted) {
+    const at = this.cards.findIndex(({ card }) => card.id === id);
+    return [...this.cards.slice(at + 1), ...this.cards.slice(0, Math.max(at, 0))].find(wanted);
+  }
+
+  /** A blank card with a tag is already some piece of cardboard, so it is no place for another. */
+  spare = (pile, after) => this.after(after, (each) => (!pile || each.pile === pile) && this.isBlank(each) && !each.tags.length);
+
+  freshId(pile) {
+    for (let number = this.cards.filter((each) => each.pile === pile).length + 1; ; number++) {
+      const id = this.piles[pile].letter + String(number).padStart(2, "0");
+      if (!this.codes.has(id)) return id;
+    }
+  }
+}
+
+export const cardName = ({ card }) => (card.name ? `${card.id}, ${card.name}` : card.id);

@@ -1,0 +1,55 @@
+// The shared screen. It holds the table code, so it sees, and can say, only what is public.
+
+import { stored } from "../../lib/api.js";
+import { load } from "../../lib/dom.js";
+import { Screen } from "../../lib/screen.js";
+import { attempt, enter } from "../../lib/ui.js";
+
+const soundWanted = stored("sound");
+let screen, audio, speaker;
+
+const audible = () => Boolean(soundWanted.get()) && audio?.state === "running";
+
+/** Browsers allow sound only from inside a touch, so this cannot wait for a script to load. */
+function wake() {
+  if (!soundWanted.get() || audible()) return;
+  audio ??= Object.assign(new AudioContext(), { onstatechange: () => screen?.render() });
+  audio.resume();
+  window.speechSynthesis?.speak(new SpeechSynthesisUtterance(""));
+}
+
+function toggleSound() {
+  if (audible()) soundWanted.forget();
+  else soundWanted.set("on");
+  wake();
+  screen.render();
+}
+
+function sound(view) {
+  if (audible()) {
+    speaker = screen.fetched("speaker", () => load("/web/lib/table/sound.js"));
+    const cues = view.table.game ? screen.exported("sound")?.(view) : [];
+    if (cues) speaker?.hear(audio, view, cues);
+  } else {
+    speaker?.hush();
+  }
+  const label = audible() ? "Mute" : soundWanted.get() ? "Tap for sound" : "Sound";
+  return { label, icon: audible() ? "sound" : "muted", toggle: toggleSound };
+}
+
+function present(view) {
+  const about = screen.fetched("about", () => screen.api.get("/table"));
+  return {
+    ...screen.lobby(),
+    about,
+    site: about && new URL(about.link).host,
+    between: !view.table.game,
+    toLobby: () => attempt(screen.api.delete("/games/live")),
+    part: screen.part("display"),
+    sound: sound(view),
+  };
+}
+
+wake();
+addEventListener("click", wake);
+for (;;) await (screen = new Screen(await enter())).run(document.getElementById("page"), "display", present);

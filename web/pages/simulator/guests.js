@@ -1,0 +1,90 @@
+// The simulator's own phones and bots. It reaches no seat that it did not open.
+
+import { client, seatToken } from "../../lib/api.js";
+import { loadPart } from "../../lib/screen.js";
+import { SEATS, attempt, confirmed, openDialog } from "../../lib/ui.js";
+
+const HOLDERS = SEATS.map((number) => `simulator${number}`);
+
+let shown = HOLDERS[0];
+
+/** The seat that each holder's token is for, if it still has one. */
+async function ownSeats() {
+  const seats = new Map();
+  for (const holder of HOLDERS) {
+    const token = seatToken(holder).get();
+    if (!token) continue;
+    try {
+      seats.set(holder, (await client(token).get("/view")).you.seat);
+    } catch (error) {
+      if (error.status !== 401) throw error;
+      seatToken(holder).forget();
+    }
+  }
+  return seats;
+}
+
+export function phones({ table }, screen) {
+  const tokens = HOLDERS.map((holder) => seatToken(holder).get()).join();
+  const own = screen.fetched("phones", ownSeats, `${tokens} ${table.seats.filter((each) => each.phone).length}`) ?? new Map();
+  const spare = shown && !own.has(shown) ? shown : HOLDERS.find((holder) => !own.has(holder));
+  // A phone in the frame has just sat down, or been signed out.
+  onstorage = screen.render;
+  return {
+    phones: HOLDERS.filter((holder) => own.has(holder) || holder === spare).map((holder) => ({
+      seat: null,
+      ...table.seats.find((each) => each.seat === own.get(holder)),
+      key: holder,
+      shown: holder === shown,
+      show() {
+        shown = holder;
+        screen.render();
+      },
+    })),
+    // One phone at a time, as each holds one of the browser's six connections.
+    handset: shown && { template: "handset", key: shown },
+  };
+}
+
+async function startDemo(screen, game, { bots, watch, settings }) {
+  const { api } = screen;
+  const own = await ownSeats();
+  shown = null;
+  for (const holder of own.keys()) seatToken(holder).forget();
+  screen.render();
+  try {
+    await api.delete("/games/live");
+    const ours = [...own.values()];
+    const { seats } = (await api.get("/view")).table;
+    const staying = seats.filter((each) => each.phone && !ours.includes(each.seat));
+    for (const each of seats) if (!staying.includes(each)) await api.delete(`/seats/${each.seat}`);
+    const free = SEATS.filter((seat) => !staying.some((each) => each.seat === seat));
+    if (!watch && free.length) seatToken(HOLDERS[0]).set((await api.post("/seats", { seat: free.shift() })).token);
+    for (const seat of free.slice(0, bots)) await api.post("/seats", { seat, bot: true });
+    await api.post("/games", { game, ...settings });
+  } finally {
+    shown = HOLDERS[0];
+    screen.render();
+  }
+}
+
+export async function welcome(screen) {
+  const lobby = await attempt(screen.api.get("/lobby"));
+  if (!lobby) return;
+  const { name } = lobby.games[0];
+  const demos = (await loadPart(name, "demos"))?.() ?? [];
+  const warning = "The game in progress is put away, and can be resumed from History.";
+  openDialog("Welcome to the simulator", ({ close }) => ({
+    template: "welcome",
+    close,
+    demos: demos.map((demo, place) => ({
+      ...demo,
+      style: place === 0 && "primary",
+      async start() {
+        close();
+        if (screen.view.table.playing && !(await confirmed("Start afresh?", warning, "Start afresh"))) return;
+        attempt(startDemo(screen, name, demo));
+      },
+    })),
+  }));
+}

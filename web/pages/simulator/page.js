@@ -1,0 +1,87 @@
+// The simulator: the table's devices, the display and this page's own phones, side by side.
+
+import { randomHex } from "../../lib/api.js";
+import { Screen, loadPart } from "../../lib/screen.js";
+import { attempt, capital, enter } from "../../lib/ui.js";
+import { board } from "./board.js";
+import { phones, welcome } from "./guests.js";
+
+const TELEVISION_WIDTH = 1280;
+
+const page = document.getElementById("page");
+const madeUp = [];
+
+async function liveDeck(api, game) {
+  const { deck } = (await api.get("/lobby")).games.find((each) => each.name === game).settings;
+  return deck ? (await api.get(`/decks/${encodeURIComponent(deck)}`)).deck : {};
+}
+
+/** For a game that does not say which cards matter now. */
+const wholeDeck = (_view, deck) => ({
+  piles: Object.entries(deck)
+    .filter(([, cards]) => Array.isArray(cards))
+    .map(([name, cards]) => ({ name: capital(name), cards: cards.map((card) => ({ tag: card.id, label: card.name || card.id })) })),
+});
+
+function cards(view, screen) {
+  const { game, game_id: id } = view.table;
+  if (!game) return { hint: "Press a button at a seat to sit there. Hold ×2 down to start.", piles: [] };
+  const both = screen.fetched("deck", () => Promise.all([loadPart(game, "simulator"), liveDeck(screen.api, game)]), id);
+  if (!both) return { piles: [] };
+  const [present = wholeDeck, deck] = both;
+  return present(view, deck, screen);
+}
+
+function reader(view, screen) {
+  const scan = (tag) => attempt(screen.api.post("/simulator/reader", `${tag}\r`));
+  const { hint, piles } = cards(view, screen);
+  const strangers = { name: "Made-up tags", cards: madeUp.map((tag) => ({ tag, label: tag })) };
+  return {
+    hint,
+    piles: [...piles, strangers]
+      .filter((pile) => pile.cards.length)
+      .map(({ name, cards }) => ({
+        key: name,
+        name,
+        cards: cards.map((card) => ({ hint: "", ...card, key: card.tag, scan: () => scan(card.tag) })),
+      })),
+    scanUnknown() {
+      madeUp.push(randomHex(4).toUpperCase());
+      scan(madeUp.at(-1));
+      screen.render();
+    },
+  };
+}
+
+const fitTelevision = new ResizeObserver(([{ target, contentRect }]) =>
+  target.style.setProperty("--scale", contentRect.width / TELEVISION_WIDTH),
+);
+
+for (;;) {
+  const screen = new Screen(await enter(), { quiet: true });
+  const devices = board(screen);
+  let arrived = false;
+
+  function present(view) {
+    const { seats, playing } = view.table;
+    if (!arrived) queueMicrotask(arrive);
+    return {
+      ...devices.present(view),
+      ...reader(view, screen),
+      ...phones(view, screen),
+      welcome: () => welcome(screen),
+      hurry: playing && seats.some((each) => each.bot) && (() => attempt(screen.api.post("/bots/hurry"))),
+      hurryLabel: seats.every((each) => each.bot) ? "Skip to the scoring" : "Hurry the bots",
+    };
+  }
+
+  function arrive() {
+    if (arrived) return;
+    arrived = true;
+    fitTelevision.observe(page.querySelector(".television"));
+    if (!screen.view.table.playing) welcome(screen);
+  }
+
+  await screen.run(page, "simulator", present);
+  devices.stop();
+}
