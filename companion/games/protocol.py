@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 
 from companion.errors import Refusal
 from companion.games.deck_format import DeckFormat
+from companion.games.format1 import Format1
 from companion.games.lights import Flash, Scene
 from companion.panel import SEATS, Button
 
@@ -135,6 +136,7 @@ class Game(ABC, Generic[HeaderT, StateT]):
     header_type: type[HeaderT]
     move_type: Any  # The union of its Move classes.
     deck_format: DeckFormat[Any] | None = None
+    format1 = Format1()
     has_bots = False
 
     # Starting
