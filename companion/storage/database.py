@@ -109,6 +109,7 @@ class Database:
             connection.execute("PRAGMA synchronous = FULL")
             connection.execute("PRAGMA fullfsync = ON")
             connection.execute("PRAGMA secure_delete = ON")
+            connection.execute(schema.LOG)
         except BaseException:
             connection.close()
             raise

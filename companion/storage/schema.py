@@ -12,6 +12,7 @@ Row = tuple[Any, ...]
 Statement = tuple[str, Sequence[Any]]
 RowCheck = Callable[[str, Row], object]  # Given a table's name and a row. Raises ValueError if it is no use.
 
+LOG = "CREATE TABLE IF NOT EXISTS log (game_id INTEGER, number INTEGER, entry TEXT, UNIQUE (game_id, number))"
 _SCHEMA = f"""
 PRAGMA page_size = {PAGE_BYTES};
 PRAGMA journal_mode = OFF;
@@ -35,6 +36,7 @@ CREATE TABLE journal (
     entry TEXT NOT NULL,
     PRIMARY KEY (game_id, number)
 ) WITHOUT ROWID;
+{LOG};
 PRAGMA user_version = {FORMAT};
 """
 

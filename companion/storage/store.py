@@ -65,6 +65,14 @@ def append(game_id: int, number: int, entry: object) -> Statement:
     return "INSERT OR REPLACE INTO journal VALUES (?, ?, ?)", (game_id, number, _json(entry))
 
 
+def add_to_log(game_id: int, number: int, entry: object) -> Statement:
+    return "INSERT OR REPLACE INTO log VALUES (?, ?, ?)", (game_id, number, _json(entry))
+
+
+def drop_from_log(game_id: int, number: int) -> Statement:
+    return "DELETE FROM log WHERE game_id = ? AND number = ?", (game_id, number)
+
+
 def set_result(game_id: int, result: object | None) -> Statement:
     return "UPDATE games SET result = ? WHERE id = ?", (None if result is None else _json(result), game_id)
 
@@ -76,6 +84,7 @@ def mark_exported(game_id: int) -> Statement:
 def delete_game(game_id: int) -> list[Statement]:
     return [
         ("DELETE FROM journal WHERE game_id = ?", (game_id,)),
+        ("DELETE FROM log WHERE game_id = ?", (game_id,)),
         ("DELETE FROM openings WHERE game_id = ?", (game_id,)),
         ("DELETE FROM games WHERE id = ?", (game_id,)),
     ]
@@ -119,3 +128,7 @@ class Store(Database):
 
     def journal(self, game_id: int) -> list[tuple[int, str]]:
         return self.read("SELECT number, entry FROM journal WHERE game_id = ? ORDER BY number", game_id)
+
+    def log(self, game_id: int) -> list[tuple[int, str]]:
+        """What the table was told during that game, oldest first."""
+        return self.read("SELECT number, entry FROM log WHERE game_id = ? ORDER BY number", game_id)

@@ -1,0 +1,28 @@
+"""How a game converts what it stored in format 1. Nothing else in a game knows of that format."""
+
+from typing import Any
+
+Fields = dict[str, Any]
+
+
+class Format1:
+    """Each method takes plain JSON values, and gives those of today's format. Unless overridden, the same.
+
+    A record may hold anything. A LookupError, TypeError, ValueError or AttributeError means "unreadable".
+    """
+
+    def header(self, header: Fields) -> Fields:
+        """A stored game's header, or a record's. The caller sets `format`."""
+        return header
+
+    def move(self, move: Fields, header: Fields) -> Fields:
+        """A move, an undo or a redo. `header` is that game's, still in format 1."""
+        return move
+
+    def deck(self, deck: Fields) -> Fields:
+        """A deck in the owner's library."""
+        return deck
+
+    def settings(self, settings: Fields) -> Fields:
+        """What the last game of this kind was started with."""
+        return settings
