@@ -40,6 +40,7 @@ class Processing(Game[m.ProcessingHeader, State]):
     move_type = m.AnyMove
     deck_format = ProcessingDecks()
     has_bots = True
+    last_outcome = "processed"
 
     def default_settings(self, last: Settings, seats: Sequence[int], first: int) -> Settings:
         settings = {"rules": "full", **last, "overseer": first}
