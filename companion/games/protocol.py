@@ -75,6 +75,14 @@ class Standing(Struct, frozen=True):
     won: bool = False
 
 
+class Listing(Struct, frozen=True, omit_defaults=True):
+    """How the history files a game. It is stored at the start."""
+
+    title: str | None = None  # Each title has a league of its own.
+    lowest_wins: bool = False
+    counts: bool = True  # False keeps it out of every league.
+
+
 class Public(Struct, frozen=True):
     """What everyone may see. `game` is the documented state; `details` is whatever else pages need."""
 
@@ -138,6 +146,7 @@ class Game(ABC, Generic[HeaderT, StateT]):
     deck_format: DeckFormat[Any] | None = None
     format1 = Format1()
     has_bots = False
+    last_outcome: str | None = None  # The league places it last, whatever the score.
 
     # Starting
 
@@ -152,6 +161,9 @@ class Game(ABC, Generic[HeaderT, StateT]):
     def check_start(self, state: StateT, seated: Seated) -> None:
         """Refuse a start that the rules allow but that could not be played here."""
         return
+
+    def listing(self, header: HeaderT) -> Listing:
+        return Listing()
 
     def piles(self, header: HeaderT) -> Mapping[str, Sequence[str]]:
         """The piles to shuffle. Their order is stored with the game and handed to `deal`."""
