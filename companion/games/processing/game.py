@@ -4,9 +4,20 @@ from collections.abc import Collection, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from companion.games.lights import Flash, Scene
+from companion.games.lights import Beat, Flash, Scene
 from companion.games.phrases import listed
-from companion.games.processing import bots, controls, corrections, dealer, lights, recap, rules, views, words
+from companion.games.processing import (
+    bots,
+    ceremony,
+    controls,
+    corrections,
+    dealer,
+    lights,
+    recap,
+    rules,
+    views,
+    words,
+)
 from companion.games.processing import moves as m
 from companion.games.processing.cards import Deck
 from companion.games.processing.refusals import refuse
@@ -152,6 +163,15 @@ class Processing(Game[m.ProcessingHeader, State]):
 
     def flashes(self, before: Public, after: Public) -> Sequence[Flash]:
         return lights.flashes(before.details, after.details)
+
+    def ceremony(self, public: Public) -> Sequence[Beat]:
+        return ceremony.beats(public.game, public.details)
+
+    def ceremony_lights(self, public: Public, beat: Beat) -> Scene:
+        return lights.staged(public.game, public.details, beat)
+
+    def scores(self, state: State) -> object:
+        return recap.recap(state)
 
     def needs_cards(self, state: State, seat: int) -> bool:
         player = state.player(seat)
