@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 from companion.errors import Refusal
 from companion.games.deck_format import DeckFormat
 from companion.games.format1 import Format1
-from companion.games.lights import Flash, Scene
+from companion.games.lights import Beat, Flash, Scene
 from companion.panel import SEATS, Button
 
 RECORD_FORMAT = 1
@@ -265,6 +265,17 @@ class Game(ABC, Generic[HeaderT, StateT]):
 
     def flashes(self, before: Public, after: Public) -> Sequence[Flash]:
         return ()
+
+    def ceremony(self, public: Public) -> Sequence[Beat]:
+        """How to stage what has just been revealed. It begins when this stops being empty."""
+        return ()
+
+    def ceremony_lights(self, public: Public, beat: Beat) -> Scene:
+        return self.lights(public)
+
+    def scores(self, state: StateT) -> object:
+        """How the scores so far came about. Only what is public."""
+        return None
 
     def needs_cards(self, state: StateT, seat: int) -> bool:
         """Whether a bot in this seat could not go on until someone scanned its cards."""

@@ -7,11 +7,12 @@ import random
 from collections.abc import Callable, Mapping
 
 from companion.config import Config
-from companion.games.lights import Scene
+from companion.games.lights import Beat, Scene
 from companion.games.phrases import listed
 from companion.games.protocol import AnyGame, Public
 from companion.storage.store import Store, set_setting
 from companion.table.input.controls import Controls
+from companion.table.lights.ceremony import Ceremony
 from companion.table.lights.painter import Painter
 from companion.table.lights.scenes import Cues, Lights, lobby_scene, with_seat_signals
 from companion.table.play.bots import Bots
@@ -57,11 +58,12 @@ class Table:
         self.joining = Joining(store, self.seating, self.lifecycle, self.notices, self.screens)
         self.moves = Moves(store, self.seating, self.lifecycle, self.notices)
         self.monitor = DeviceMonitor(self.lifecycle)
-        self._cues = Cues()
+        self.ceremony = Ceremony()
+        self._cues = Cues(self.ceremony)
         self.controls = Controls(
             self.seating, self.lifecycle, self.joining, self.moves, self.notices, self._cues, self.shut_down
         )
-        self.bots = Bots(self.seating, self.lifecycle, self.moves, self.controls, rng)
+        self.bots = Bots(self.seating, self.lifecycle, self.moves, self.controls, self.ceremony, rng)
         self._code_is_fixed = config.table_code is not None
         self._shown: tuple[int, int, Public] | None = None
 
@@ -84,8 +86,12 @@ class Table:
     def publish(self, now: float) -> None:
         match = self.lifecycle.match
         public = match.game.public(match.state, match.choice) if match else Public(None, None)
+        beats, run = (
+            (match.game.ceremony(public), (match.id, match.timeline.rewinds)) if match else ((), None)
+        )
+        beat = self.ceremony.beat(beats, run, now)
         shared = views.fields(
-            views.Shared(match.prompt if match else None, public.game, public.details, self._view())
+            views.Shared(match.prompt if match else None, public.game, public.details, self._view(beat))
         )
         owns: dict[str, tuple[int | None, views.Own]] = {}
         for seat, sitter in self.seating.sitters.items():
@@ -96,12 +102,12 @@ class Table:
         self.screens.publish(
             {key: (seat, b"%b,%b" % (shared, views.fields(own))) for key, (seat, own) in owns.items()}
         )
-        self._light_up(public, now)
+        self._light_up(public, beat, now)
 
     def _use_code(self, code: str) -> None:
         self.code, self._code_key = code, code_key(code)
 
-    def _view(self) -> views.TableView:
+    def _view(self, beat: Beat | None) -> views.TableView:
         match, playing = self.lifecycle.match, self.lifecycle.playing
         problems = dict(self.problems)
         if self.controls.stuck:
@@ -131,6 +137,7 @@ class Table:
             scanning=self.controls.scanning,
             notice=self.notices.notice,
             problems=problems,
+            beat=beat,
         )
 
     def _own(self, seat: int) -> views.Own:
@@ -141,7 +148,7 @@ class Table:
         private = match.game.private(match.state, seat)
         return views.Own(private.you, private.moves, aside)
 
-    def _light_up(self, public: Public, now: float) -> None:
+    def _light_up(self, public: Public, beat: Beat | None, now: float) -> None:
         match = self.lifecycle.match
         flashes, self._cues.flashes = self._cues.flashes, []
         if match and self._shown and self._shown[:2] == (match.id, match.timeline.rewinds):
@@ -149,12 +156,14 @@ class Table:
         self._shown = (match.id, match.timeline.rewinds, public) if match else None
         scanning = self.controls.holding | ({self.controls.scanning} if self.controls.scanning else set())
         claimed = [seat for seat in self.seating.claims if self.seating.waiting_claim(seat)]
-        scene = self.monitor.scene() or with_seat_signals(self._scene(public), scanning, claimed)
+        scene = self.monitor.scene() or with_seat_signals(self._scene(public, beat), scanning, claimed)
         self.lights.update(scene, flashes, now)
 
-    def _scene(self, public: Public) -> Scene:
+    def _scene(self, public: Public, beat: Beat | None) -> Scene:
         """An ending stays lit until someone sits down or stands up."""
         match, seats = self.lifecycle.match, list(self.seating.sitters)
+        if match and beat:
+            return match.game.ceremony_lights(public, beat)
         if not self.lifecycle.playing and not (
             self.lifecycle.players_are_seated and all(map(self.lifecycle.match_of, seats))
         ):

@@ -5,41 +5,49 @@ import random
 
 from companion.games.protocol import Reaction
 from companion.table.input.controls import Controls
+from companion.table.lights.ceremony import Ceremony
 from companion.table.play.lifecycle import Lifecycle
 from companion.table.play.moves import Moves
 from companion.table.seats.seating import Seating
 
 THINKING_SECONDS = 0.9
 AFTER_UNDO_SECONDS = 4.0  # Time enough to undo again.
-AFTER_REVEAL_SECONDS = 7.0
 
 
 class Bots:
     def __init__(
-        self, seating: Seating, lifecycle: Lifecycle, moves: Moves, controls: Controls, rng: random.Random
+        self,
+        seating: Seating,
+        lifecycle: Lifecycle,
+        moves: Moves,
+        controls: Controls,
+        ceremony: Ceremony,
+        rng: random.Random,
     ) -> None:
         self._seating, self._lifecycle, self._moves, self._rng = seating, lifecycle, moves, rng
-        self._controls = controls
+        self._controls, self._ceremony = controls, ceremony
         self.deadline = math.inf
         self._hurrying = False
-        self._seen: tuple[int, int, int, int] | None = None
+        self._seen: tuple[int, int, int] | None = None
         self._idle_on: object = None  # The game and seats with which no bot had anything to do.
 
     def hurry(self, now: float) -> None:
         """Skip the pauses until the next reveal."""
+        self._ceremony.skip()
+        self.notice_changes(now)
         if self._seen:
             self._hurrying, self.deadline = True, now
 
     def notice_changes(self, now: float) -> None:
         match = self._lifecycle.match
-        if not (match and self._lifecycle.playing and self._seats()):
+        if not (match and self._lifecycle.playing and self._seats()) or self._ceremony.running:
             self.deadline, self._hurrying, self._seen = math.inf, False, None
             return
         progress = match.progress
-        seen, self._seen = self._seen, (match.id, match.timeline.rewinds, progress.reveals, progress.step)
-        if seen and seen[0] == match.id and seen[1:3] != self._seen[1:3]:
+        seen, self._seen = self._seen, (match.id, match.timeline.rewinds, progress.step)
+        if seen and seen[0] == match.id and seen[1] != self._seen[1]:
             self._hurrying = False
-            self.deadline = now + (AFTER_REVEAL_SECONDS if seen[1] == self._seen[1] else AFTER_UNDO_SECONDS)
+            self.deadline = now + AFTER_UNDO_SECONDS
         elif seen != self._seen or (self.deadline == math.inf and self._idle_on != self._situation()):
             self.deadline = now + (0 if self._hurrying else THINKING_SECONDS)
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import msgspec
 from msgspec import Struct
 
+from companion.games.lights import Beat
 from companion.games.protocol import Move
 from companion.table.screens.notices import Notice
 
@@ -30,6 +31,7 @@ class TableView(Struct, frozen=True, kw_only=True):
     scanning: int | None
     notice: Notice | None
     problems: dict[str, str]
+    beat: Beat | None
 
 
 class Shared(Struct, frozen=True):

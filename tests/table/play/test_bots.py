@@ -21,7 +21,7 @@ def watched(table):
 def test_bots_move_at_a_pace_that_can_be_followed_and_finish_the_game(watched):
     watched.wait(5)
     assert votes(watched) == 5
-    watched.wait(100)
+    watched.wait(150)
     assert watched.game["phase"] == "over"
 
 

@@ -175,6 +175,7 @@ def played_without_phones(table):
 
 def test_presses_just_after_the_end_do_not_make_it_final(table):
     played_without_phones(table)
+    table.press("seat1-free")  # Skips the ceremony.
     table.press("seat1-free")
     assert seated(table) == [1, 2, 3]
     table.press("seat1-free")
