@@ -12,7 +12,7 @@ from companion.devices.fitted import Devices, Simulated
 from companion.errors import CompanionError, Forbidden, Malformed, NotFound, Unavailable
 from companion.server.auth import Auth, TooManyGuesses, Unauthorised
 from companion.server.http import answer
-from companion.server.routes import assets, decks, hardware, history, play, seats, simulator, table
+from companion.server.routes import assets, decks, hardware, history, play, seats, show, simulator, table
 from companion.table.loop import Loop
 
 log = logging.getLogger(__name__)
@@ -64,6 +64,7 @@ def create_app(loop: Loop, devices: Devices, config: Config, address: Callable[[
     api = Blueprint("api", __name__, url_prefix="/api")
     for routes in (
         play.routes(loop),
+        show.routes(loop),
         seats.routes(loop, devices),
         history.routes(loop),
         decks.routes(loop),

@@ -185,14 +185,21 @@ class Loop:
     @property
     def deadline(self) -> float:
         table = self.table
-        timed = (table.controls.debouncer, table.controls, table.seating, table.monitor, table.bots)
+        timed = (
+            table.controls.debouncer,
+            table.controls,
+            table.seating,
+            table.monitor,
+            table.ceremony,
+            table.bots,
+        )
         return min([each.deadline for each in timed])
 
     def _run_timers(self, now: float) -> None:
         table = self.table
         for name, kind, at in table.controls.debouncer.due(now):
             self._attempt(partial(self._button, name, kind), at)
-        for each in (table.controls, table.seating, table.monitor):
+        for each in (table.controls, table.seating, table.monitor, table.ceremony):
             if each.deadline <= now:
                 self._attempt(each.expire, now)
         if table.bots.deadline <= now:
