@@ -261,6 +261,7 @@ def test_a_whole_game_on_bad_wires(build, buttons, reader, leds, seats, lanes, w
         track: {seat: [score % TRACK_LENGTHS[track]] for seat, score in each.items()}
         for track, each in scores.items()
     }
+    assert table.do(lambda table: table.ceremony.skip())
     # The strip loses its picture, so what is read has been sent since the game ended.
     table.strip.unplug()
     table.strip.replug()

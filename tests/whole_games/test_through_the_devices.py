@@ -94,6 +94,8 @@ def test_a_game_with_no_screen_from_sitting_down_to_the_final_score(serve):
         server.press(slot_name(next(lot.slot for lot in before.belt if lot.card == move.lot)))
         server.press(f"seat{move.seat}-{move.fate}")
 
+    wait_until(lambda: server.view()["table"]["beat"], "the ending to be staged")
+    server.press("seat1-free")
     for track, length in (("vp", 60), ("mad", 30)):
         scores = {(player.seat, getattr(player, track) % length) for player in state.players}
         shown = set()

@@ -82,6 +82,9 @@ class Controls:
             return
         if kind == "down":
             self._down[button] = now
+            # A press that skips a reveal may still begin a move, but is not refused, and frees no seat.
+            if self._cues.ceremony.skip() and button.seat in self._seating.sitters:
+                (self._used_to_scan if self._lifecycle.playing else self._answered).add(button)
         with self._shown_if_refused(button):
             if kind != "up":
                 self._gesture(Gesture(kind, button), now)
