@@ -47,6 +47,15 @@ class Flash(Struct, frozen=True):
     position: int | None = None
 
 
+class Beat(Struct, frozen=True):
+    """One moment of a staged reveal. `tracks` are the scores as far as they have been told."""
+
+    name: str
+    seconds: float
+    seat: int | None = None
+    tracks: Mapping[str, Mapping[int, int]] = {}
+
+
 @cache
 def dim(color: Color, share: float = 0.25) -> Color:
     red, green, blue = color

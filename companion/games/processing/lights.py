@@ -2,11 +2,14 @@
 
 from companion.games.lights import (
     AMBER,
+    BLACK,
     GOLD,
     KEY_COLORS,
     OFF,
     SEAT_COLORS,
     WHITE,
+    Beat,
+    Color,
     Flash,
     Light,
     Scene,
@@ -22,6 +25,13 @@ from companion.panel import ROW_LENGTH, seat_name, slot_name
 
 _SPACES = ROW_LENGTH - 1
 _TOKENS = FRESH_TOKENS.process
+_EVERY_TOKEN = _TOKENS * len(FATES)
+# The beats of the ending in which each outcome is already known.
+_TOLD_DURING: dict[str | None, tuple[str, ...]] = {
+    "processed": ("processed", "passive", "probed", "winner"),
+    "probed": ("probed", "winner"),
+    "winner": ("winner",),
+}
 _OPEN = steady(dim(WHITE, 0.08))
 _CHOSEN = blink(WHITE, 0.2)
 _TIED = Light(tuple(KEY_COLORS.values()), 0.25)
@@ -82,23 +92,54 @@ def _fates(game: GameView, details: Details) -> list[Light]:
     return [_going_to(fate) if fate in going else OFF for fate in FATES]
 
 
+def staged(game: GameView, details: Details, beat: Beat) -> Scene:
+    """The belt stays dark, and a seat shows nothing that has not yet been told."""
+    segments = {}
+    for player in game.players:
+        color = SEAT_COLORS[player.seat]
+        if beat.name in _TOLD_DURING.get(player.outcome, ()):
+            lights = _outcome(player)
+        elif player.seat == beat.seat:
+            lights = [steady(color), *_chase(color, dim(color))]
+        elif beat.name == "doublers" and player.doubler:
+            lights = [steady(color), *[steady(GOLD)] * _EVERY_TOKEN]
+        elif beat.name == "audit":
+            lights = [steady(dim(color)), *_chase(dim(KEY_COLORS["process"]), BLACK)]
+        else:
+            lights = [steady(dim(color))]
+        segments[seat_name(player.seat)] = lights
+    if beat.name == "count" and details.reveal:
+        terms = next(gain.terms for gain in details.reveal.gains if gain.seat == beat.seat)
+        scoring = {fate for _, fate, icons, _, _ in terms if icons}
+        segments["fates"] = [_going_to(fate) if fate in scoring else OFF for fate in FATES]
+    return Scene(segments, beat.tracks)
+
+
+def _chase(color: Color, between: Color) -> list[Light]:
+    return [
+        Light(tuple(color if step == place % 3 else between for step in range(3)), 0.15)
+        for place in range(_EVERY_TOKEN)
+    ]
+
+
+def _outcome(player: PlayerView) -> list[Light]:
+    color = SEAT_COLORS[player.seat]
+    if player.outcome == "winner":
+        sparkle = (blink(GOLD, 0.2, WHITE), blink(WHITE, 0.2, GOLD))
+        return [steady(color), *[sparkle[index % 2] for index in range(_EVERY_TOKEN)]]
+    fate = "probe" if player.outcome == "probed" else "process"
+    return [steady(dim(color)), *[steady(KEY_COLORS[fate])] * _EVERY_TOKEN]
+
+
 def _seat(player: PlayerView, game: GameView, details: Details) -> list[Light]:
     awaited = player.seat in details.awaited
-    color = SEAT_COLORS[player.seat]
-    every = _TOKENS * len(FATES)
-    match player.outcome:
-        case "winner":
-            sparkle = (blink(GOLD, 0.2, WHITE), blink(WHITE, 0.2, GOLD))
-            return [steady(color), *[sparkle[index % 2] for index in range(every)]]
-        case "probed":
-            return [steady(dim(color)), *[steady(KEY_COLORS["probe"])] * every]
-        case "processed":
-            return [steady(dim(color)), *[steady(KEY_COLORS["process"])] * every]
+    if player.outcome in _TOLD_DURING:
+        return _outcome(player)
     lights = [seat_light(player.seat, awaited)]
     if game.phase in ("draft", "pick"):
-        return lights + [blink(dim(WHITE))] * (every if awaited else 0)
+        return lights + [blink(dim(WHITE))] * (_EVERY_TOKEN if awaited else 0)
     if details.asking_doublers:
-        return lights + [steady(GOLD)] * (every if player.doubler else 0)
+        return lights + [steady(GOLD)] * (_EVERY_TOKEN if player.doubler else 0)
     if game.phase != "over" and not details.by_tokens:
         for fate in FATES:
             left = player.tokens.of(fate)

@@ -6,15 +6,17 @@ from dataclasses import replace
 
 from companion.games.lights import AMBER, RED, SEAT_COLORS, WHITE, Flash, Scene, blink, steady
 from companion.panel import SEGMENT_LENGTHS, Segment, seat_name
+from companion.table.lights.ceremony import Ceremony
 from companion.table.lights.painter import Layout, Painter, Tracks
 
 _REFUSED = blink(RED, 0.1)
 
 
 class Cues:
-    """Flashes that are waiting to be shown."""
+    """What presses do to the show: flashes that are waiting to be shown, and a ceremony to skip."""
 
-    def __init__(self) -> None:
+    def __init__(self, ceremony: Ceremony) -> None:
+        self.ceremony = ceremony
         self.flashes: list[Flash] = []
 
     def refused(self, seat: int | None) -> None:

@@ -90,6 +90,7 @@ def test_players_on_one_pixel_take_turns_and_a_score_past_the_end_laps(table):
 def test_the_winners_seat_sparkles(table):
     sit_and_begin(table, deck="starter")
     run_until(table, lambda state: state.phase == "over")
+    table.wait(60)
     golden = [seat for seat in (1, 2, 3) if GOLD in table.watch(f"seat{seat}")[1]]
     assert (
         golden == [player["seat"] for player in table.game["players"] if player["outcome"] == "winner"] != []
