@@ -19,10 +19,10 @@ MAX_FILE_BYTES = 64_000
 MAX_PIXELS = 2000
 GPIOS = range(28)
 
-# The reference build, as BCM numbers in the order of panel.BUTTONS.
+# The reference build, as BCM numbers in the order of panel.WIRED_BUTTONS.
 DEFAULT_PINS: dict[str, int] = dict(
     zip(
-        panel.BUTTONS,
+        panel.WIRED_BUTTONS,
         (4, 17, 27, 18, 23, 24, 5, 6, 13, 12, 16, 20, 19, 26, 21, 22, 25, 7, 2, 3, 14, 15, 9, 0, 1),
         strict=True,
     )

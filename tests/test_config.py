@@ -33,7 +33,7 @@ def test_the_defaults_are_the_reference_build(load):
     assert config == load_config(None)
     assert config.leds.layout() == panel.default_segments()
     assert (config.table_code, config.shutdown_command, config.real_devices) == (None, [], frozenset())
-    assert list(DEFAULT_PINS) == list(panel.BUTTONS)
+    assert list(DEFAULT_PINS) == list(panel.WIRED_BUTTONS)
     check_pins(DEFAULT_PINS, config)
 
 
