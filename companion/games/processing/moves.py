@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta
+from msgspec import UNSET, Meta, UnsetType
 
 from companion.games.processing.cards import Agenda, CardId, Deck, Fate, Lot
 from companion.games.processing.setups import MiniRaces, Rules
@@ -154,10 +154,17 @@ class CloseRound(Move, frozen=True, tag="close-round"):
     """Ends the voting, but first asks about doublers if the game is about to end."""
 
 
+class Choose(Move, frozen=True, tag="choose"):
+    """What the voter is about to vote on, as the slot and doubler buttons set it. A part left out stays."""
+
+    slot: Annotated[str, Meta(pattern=r"\A[A-E]\Z")] | UnsetType | None = UNSET
+    doubled: bool | UnsetType = UNSET
+
+
 class Cancel(Move, frozen=True, tag="cancel"):
     pass
 
 
 Line = Flip | Vote | Hold | Pick | Deal | Draft | UseTokens | Send | EndVoting | Doubler | Missing | Adjust
 Rewrite = Release | Seal | DescribeLot | DescribeAgenda | DescribeOwn | Swap
-AnyMove = Line | Rewrite | HoldUnknown | EmptyHand | CloseRound | Cancel
+AnyMove = Line | Rewrite | HoldUnknown | EmptyHand | CloseRound | Choose | Cancel
