@@ -4,12 +4,14 @@ from msgspec import Struct
 
 SEATS = (1, 2, 3, 4, 5, 6)
 SEAT_KEYS = ("process", "probe", "free")
+# A seat that has these too needs no buttons in the middle. Pressed together, they are Undo.
+EXTRA_SEAT_KEYS = ("next", "doubler")
 SLOTS = ("A", "B", "C", "D", "E")
 TRACKS = ("vp", "mad")
 
 
 class Button(Struct, frozen=True):
-    """`key` is one of SEAT_KEYS at a seat; in the middle it is one of SLOTS, "doubler" or "undo"."""
+    """At a seat, `key` is in SEAT_KEYS or EXTRA_SEAT_KEYS; in the middle, a slot, "doubler" or "undo"."""
 
     seat: int | None
     key: str
@@ -30,11 +32,19 @@ def lane_name(track: str, seat: int) -> str:
     return f"{track}{seat}"
 
 
-BUTTONS: dict[str, Button] = {
-    **{f"{seat_name(seat)}-{key}": Button(seat, key) for seat in SEATS for key in SEAT_KEYS},
+def button_name(seat: int, key: str) -> str:
+    return f"{seat_name(seat)}-{key}"
+
+
+# The buttons of the wired reference build.
+WIRED_BUTTONS: dict[str, Button] = {
+    **{button_name(seat, key): Button(seat, key) for seat in SEATS for key in SEAT_KEYS},
     **{slot_name(slot): Button(None, slot) for slot in SLOTS},
     "doubler": Button(None, "doubler"),
     "undo": Button(None, "undo"),
+}
+BUTTONS = WIRED_BUTTONS | {
+    button_name(seat, key): Button(seat, key) for seat in SEATS for key in EXTRA_SEAT_KEYS
 }
 
 ROW_LENGTH = 8

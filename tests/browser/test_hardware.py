@@ -2,7 +2,7 @@ import json
 
 from playwright.sync_api import expect
 
-from companion.panel import BUTTONS
+from companion.panel import WIRED_BUTTONS
 from tests.support.served import wait_until
 
 
@@ -51,7 +51,7 @@ def test_the_page_shows_each_device_at_work_until_a_game_begins(screens, server,
 
 def test_the_check_names_the_buttons_never_seen_and_gives_the_table_back(screens, server, audit):
     page = open_test(screens, server, "Check every button")
-    for name in BUTTONS.keys() - {"seat3-free", "undo"}:
+    for name in WIRED_BUTTONS.keys() - {"seat3-free", "undo"}:
         server.press(name)
     expect(page.get_by_text("23 of 25 present")).to_be_visible()
     page.get_by_role("button", name="I have pressed them all").click()

@@ -2,6 +2,7 @@
 
 from itertools import count
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from companion.games.processing import belt, hands, tokens
@@ -16,29 +17,51 @@ _FATE_OF_KEY: dict[str, Fate] = {fate: fate for fate in FATES}
 
 def press(state: State, choice: Choice, gesture: Gesture) -> Reaction | None:
     seat, key = gesture.button.seat, gesture.button.key
+    if state.by_tokens and (gesture.kind, key) == ("long", "doubler"):
+        return _close_round(state, choice)
     if seat is None:
-        if state.by_tokens:
-            return _close_round(state, choice) if (gesture.kind, key) == ("long", "doubler") else None
-        return _choose(state, choice, key) if gesture.kind == "down" else None
+        return _step(state, choice, key) if gesture.kind == "down" and not state.by_tokens else None
     if gesture.kind == "down":
-        return _commit(state, choice, seat, _FATE_OF_KEY[key])
+        if key in _FATE_OF_KEY:
+            return _commit(state, choice, seat, _FATE_OF_KEY[key])
+        return _step(state, choice, key) if _can_step(state, seat, key) else None
     if gesture.kind == "tap":
-        # Only now is it clear that the button was not being held for a scan.
+        # Only now is it clear that the button was not being held for a scan, or as half of Undo.
+        if key not in _FATE_OF_KEY and state.turn and state.turn.seat == seat:
+            return _step(state, choice, key)
         raise refuse(*_why_press_is_idle(state, seat), name=state.turn.name if state.turn else "")
     return None
 
 
-def _choose(state: State, choice: Choice, key: str) -> Reaction:
+def _can_step(state: State, seat: int, key: str) -> bool:
+    voter = state.turn
+    return voter is not None and voter.seat == seat and (key == "next" or voter.doubler)
+
+
+def _step(state: State, choice: Choice, key: str) -> Reaction:
+    if key == "doubler":
+        return choose(state, choice, m.Choose(doubled=not choice.doubled))
+    if key == "next":
+        # In the order in which screens draw the belt.
+        slots = [lot.slot for lot in state.belt]
+        key = slots[(slots.index(choice.slot) + 1) % len(slots) if choice.slot in slots else 0]
+    return choose(state, choice, m.Choose(slot=key))
+
+
+def choose(state: State, choice: Choice, wanted: m.Choose) -> Reaction:
+    """Buttons and screens share the voter's one choice, so a vote begun on either can end on the other."""
     voter = state.turn
     if voter is None:
         raise refuse("no-vote-due", state)
-    if key == "doubler":
-        if not voter.doubler:
+    if wanted.doubled is not UNSET:
+        if wanted.doubled and not voter.doubler:
             raise refuse("no-doubler", name=voter.name)
-        return Reaction(choice=replace(choice, doubled=not choice.doubled))
-    if state.in_slot(key) is None:
-        return Reaction(choice=replace(choice, slot=None), refusal=refuse("empty-slot", slot=key))
-    return Reaction(choice=replace(choice, slot=key))
+        choice = replace(choice, doubled=wanted.doubled)
+    if wanted.slot is UNSET:
+        return Reaction(choice=choice)
+    if wanted.slot and state.in_slot(wanted.slot) is None:
+        return Reaction(choice=replace(choice, slot=None), refusal=refuse("empty-slot", slot=wanted.slot))
+    return Reaction(choice=replace(choice, slot=wanted.slot))
 
 
 def _commit(state: State, choice: Choice, seat: int, fate: Fate) -> Reaction | None:
@@ -139,6 +162,8 @@ def request(state: State, choice: Choice, move: Move) -> Reaction:
     match move:
         case m.Cancel():
             return Reaction(choice=Choice())
+        case m.Choose():
+            return choose(state, choice, move)
         case m.CloseRound():
             return _close_round(state, choice)
         case m.HoldUnknown():

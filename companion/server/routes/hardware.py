@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from companion.config import Config
 from companion.devices.fitted import Devices
-from companion.panel import BUTTONS
+from companion.panel import WIRED_BUTTONS
 from companion.server.http import answer, at_table, body
 from companion.table.loop import Loop
 from companion.table.selftest.patterns import Pattern
@@ -50,7 +50,7 @@ def routes(loop: Loop, devices: Devices, config: Config) -> Blueprint:
                     "down": name in bench.held,
                     "stuck": name in table.controls.stuck,
                 }
-                for name, button in BUTTONS.items()
+                for name, button in WIRED_BUTTONS.items()
             ],
             "config_has_pins": bool(config.buttons.pins),
             "test": test

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from companion.errors import CompanionError, Refusal
 from companion.games.protocol import Gesture, Holder
-from companion.panel import BUTTONS, Button, confirming_buttons
+from companion.panel import BUTTONS, EXTRA_SEAT_KEYS, Button, confirming_buttons
 from companion.table.input.debounce import Debouncer, Kind
 from companion.table.input.repeats import RepeatFilter
 from companion.table.lights.scenes import Cues
@@ -21,6 +21,9 @@ from companion.table.words import news, refuse
 SCANNING_SECONDS = 30.0
 STAND_UP_SECONDS = 5.0
 SHUTDOWN_SECONDS = 5.0
+# How long a seat holds its two extra keys to undo, and to undo what needs confirming.
+SEAT_UNDO_SECONDS = 0.45
+SEAT_CONFIRM_SECONDS = 3.0
 
 _UNDO, _DOUBLER = BUTTONS["undo"], BUTTONS["doubler"]
 
@@ -45,6 +48,7 @@ class Controls:
         self._down: dict[Button, float] = {}
         self._answered: set[Button] = set()  # Down, and already acted on.
         self._used_to_scan: set[Button] = set()
+        self._undoing: dict[int, float] = {}  # For each seat with both extra keys down, when that acts.
         self._repeats = RepeatFilter()
         self._scan_was_ownerless = False
         self._may_stand_until: dict[int, float] = {}
@@ -140,7 +144,8 @@ class Controls:
         ]
 
     def _is_holding(self, button: Button) -> bool:
-        return button in self._down and button not in self._answered
+        # A buzzer's big button is the one to hold for a scan, even if it has just stepped to a lot.
+        return button in self._down and (button not in self._answered or button.key == "next")
 
     def _offer_last_scan_again(self) -> None:
         """Someone told to hold a button may do so with the card still on the reader."""
@@ -190,6 +195,8 @@ class Controls:
                 self._let_go(_UNDO)
                 self._shut_down()
             return True
+        if button.seat and button.key in EXTRA_SEAT_KEYS:
+            return self._seat_undo(gesture, button.seat, now)
         if button.seat and button.key != "probe" and self._seating.waiting_claim(button.seat):
             pair = confirming_buttons(button.seat)
             if all(each in self._down for each in pair):
@@ -202,6 +209,26 @@ class Controls:
             return True
         return False
 
+    def _seat_undo(self, gesture: Gesture, seat: int, now: float) -> bool:
+        """A thumb that rolls from one key to the other holds both for a moment, and means two presses."""
+        pair = [Button(seat, key) for key in EXTRA_SEAT_KEYS]
+        if not (all(each in self._down for each in pair) and self._lifecycle.match_of(seat)):
+            return False
+        if gesture.kind == "down":
+            self._undoing[seat] = SEAT_UNDO_SECONDS
+            return False
+        held = now - max(self._down[each] for each in pair)
+        if held >= self._undoing.get(seat, math.inf):
+            self._answer(*pair)
+            confirmed = self._undoing.pop(seat) == SEAT_CONFIRM_SECONDS
+            try:
+                self._undo(Gesture("long" if confirmed else "tap", _UNDO))
+            except Refusal as refusal:
+                if refusal.code == "confirm":
+                    self._undoing[seat] = SEAT_CONFIRM_SECONDS
+                raise
+        return True
+
     def _undo(self, gesture: Gesture) -> None:
         if gesture.kind not in ("tap", "long"):
             return
@@ -211,10 +238,12 @@ class Controls:
 
     def _between_games(self, gesture: Gesture, now: float) -> None:
         button, seat = gesture.button, gesture.button.seat
-        if button == _DOUBLER and gesture.kind == "long":
+        # At a taken seat the extra keys wait to be let go, as holding them starts a game or undoes.
+        acts_on = "tap" if seat in self._seating.sitters and button.key in EXTRA_SEAT_KEYS else "down"
+        if button.key == "doubler" and gesture.kind == "long":
             self._answer(button)
             self._lifecycle.start_again()
-        elif seat and gesture.kind == "down":
+        elif seat and gesture.kind == acts_on:
             self._answer(button)
             sitter = self._seating.sitters.get(seat)
             if sitter is None:

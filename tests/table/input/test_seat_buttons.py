@@ -1,0 +1,95 @@
+"""Playing with no buttons in the middle of the table."""
+
+from tests.games.processing.playing import ready_to_vote, vote, votes
+from tests.support.processing import lot, run_until, sit_and_begin
+
+
+def chosen(table):
+    details = table.view()["details"]
+    return details.get("chosen_slot"), details.get("chosen_double", False)
+
+
+def hold_both(table, seat, seconds):
+    table.down(f"seat{seat}-next")
+    table.press(f"seat{seat}-doubler", seconds=seconds)
+    table.up(f"seat{seat}-next")
+
+
+def test_next_steps_along_the_belt_and_round_again(table):
+    ready_to_vote(table)
+    slots = [each["slot"] for each in table.game["belt"]]
+    seen = []
+    for _ in range(len(slots) + 1):
+        table.press("seat1-next")
+        seen.append(chosen(table)[0])
+    assert seen == [*slots, slots[0]]
+
+
+def test_a_doubled_vote_takes_only_the_seats_own_buttons(table):
+    ready_to_vote(table)
+    table.press("seat1-next", "seat1-next", "seat1-doubler", "seat1-probe")
+    assert votes(table) == [{"do": "vote", "seat": 1, "lot": "L02", "fate": "probe", "doubled": True}]
+
+
+def test_another_seat_cannot_move_the_voters_choice(table):
+    ready_to_vote(table)
+    table.press("seat1-next", "seat2-next", "seat2-doubler")
+    assert chosen(table) == ("A", False)
+    assert "turn" in table.notice
+
+
+def test_buttons_and_screens_share_one_choice(table):
+    ready_to_vote(table)
+    table.press("doubler")
+    table.post({"do": "choose", "slot": "C"})
+    assert chosen(table) == ("C", True)
+    table.post({"do": "choose", "doubled": False})
+    table.press("seat1-free")
+    assert votes(table) == [{"do": "vote", "seat": 1, "lot": "L03", "fate": "free", "doubled": False}]
+    assert all(line["do"] != "choose" for line in table.record)
+
+
+def test_holding_both_extra_keys_undoes_once_however_long(table):
+    ready_to_vote(table)
+    vote(table, 1, "a", "free")
+    vote(table, 2, "b", "free")
+    hold_both(table, 3, seconds=6)
+    assert [each["seat"] for each in votes(table)] == [1]
+    assert chosen(table) == (None, False)
+
+
+def test_rolling_from_one_extra_key_to_the_other_is_two_presses(table):
+    ready_to_vote(table)
+    vote(table, 1, "a", "free")
+    hold_both(table, 2, seconds=0.1)
+    assert (len(votes(table)), chosen(table)) == (1, ("A", True))
+
+
+def test_undoing_a_reveal_takes_a_longer_hold(table):
+    sit_and_begin(table)
+    run_until(table, lambda state: state.round == 2)
+    hold_both(table, 1, seconds=2)
+    assert table.game["round"] == 2
+    hold_both(table, 1, seconds=3.5)
+    assert table.game["round"] == 1
+
+
+def test_a_seat_that_is_not_playing_cannot_undo(table):
+    ready_to_vote(table, lot(2))
+    vote(table, 1, "a", "free")
+    hold_both(table, 5, seconds=1)
+    assert len(votes(table)) == 1
+
+
+def test_players_sit_and_start_with_their_own_keys(table):
+    table.press("seat1-next", "seat2-doubler", "seat3-free", "seat4-next", "seat4-next")
+    table.press("seat2-doubler", seconds=1.6)
+    assert [each["seat"] for each in table.game["players"]] == [1, 2, 3]
+
+
+def test_the_big_button_is_held_to_scan_even_on_ones_own_turn(table):
+    sit_and_begin(table)
+    run_until(table, lambda state: state.phase == "vote")
+    seat = table.game["turn"]
+    table.down(f"seat{seat}-next")
+    assert table.table.controls.holding == {seat}
