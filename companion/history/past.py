@@ -10,10 +10,10 @@ from msgspec import Struct
 
 from companion.errors import CompanionError, NotFound, Refusal
 from companion.games.protocol import AnyGame, Choice, Header, Settings
+from companion.language.message import say
 from companion.records import journal, lines
 from companion.records.timeline import Timeline, begin
 from companion.storage.store import Store, StoredGame
-from companion.table.words import refuse
 
 T = TypeVar("T")
 
@@ -75,7 +75,7 @@ def unread(store: Store, game_id: int) -> UnreadGame:
 def finished(games: Mapping[str, AnyGame], stored: UnreadGame) -> Timeline:
     """Refuses a game that is not over, as its moves hold secrets."""
     if stored.row.result is None:
-        raise refuse("not-over")
+        raise Refusal("not-over", say("records.not-over"))
     with suppress(CompanionError):
         opening = begin(*lines.read_header(games, lines.decode(stored.header, "The stored game")))
         timeline = journal.read(opening, paced(stored.entries)).timeline

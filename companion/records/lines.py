@@ -7,11 +7,11 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import Struct
 
-from companion.errors import CompanionError, Malformed
+from companion.errors import CompanionError, Malformed, Refusal
 from companion.games.protocol import RECORD_FORMAT, AnyGame, Header, Move, Role
+from companion.language.message import say
 from companion.records import timeline as timelines
 from companion.records.timeline import Redo, Timeline, Undo
-from companion.table.words import refuse
 
 MOST_BYTES = 5_000_000
 MOST_MOVES = 100_000
@@ -60,8 +60,8 @@ def read_header(games: Mapping[str, AnyGame], fields: Mapping[str, Any]) -> tupl
         raise Malformed("Two players have the same seat. Give each their own.")
     if len(seats) not in game.player_counts:
         fewest, most = game.player_counts[0], game.player_counts[-1]
-        takes = fewest if fewest == most else f"{fewest} to {most}"
-        raise refuse("player-count", title=game.title, takes=takes, seated=len(seats))
+        key = "records.player-count" if fewest == most else "records.player-range"
+        raise Refusal("player-count", say(key, title=game.title, fewest=fewest, most=most, seated=len(seats)))
     return game, header
 
 

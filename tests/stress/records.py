@@ -18,7 +18,7 @@ import msgspec.inspect
 from companion.cli.games import GAMES
 from companion.errors import CompanionError
 from companion.games.protocol import Choice
-from companion.records import lines
+from companion.records.lines import read_action, replay
 from companion.records.timeline import Redo, Undo, advance
 from tests.stress import playing
 from tests.stress.served import Failure, Figures, Served, expect, report
@@ -112,12 +112,12 @@ def mangled(record: bytes, rng: random.Random) -> bytes:
 
 def _legal_oddities(lines: list[bytes], rng: random.Random) -> Iterator[bytes]:
     """Invented moves, undos and redos that the rules accept at this point."""
-    timeline, _ = lines.replay(GAMES, b"\n".join(lines))
+    timeline, _ = replay(GAMES, b"\n".join(lines))
     shape = _move_shape(timeline.game.name)
     for _attempt in range(100):
         fields = _invented(shape, rng)
         try:
-            timeline = advance(timeline, lines.read_action(timeline.game, fields))
+            timeline = advance(timeline, read_action(timeline.game, fields))
         except CompanionError:
             continue
         except Exception:
@@ -133,7 +133,7 @@ def _move_shape(game: str) -> msgspec.inspect.Type:
 
 def outcome(record: bytes) -> str:
     try:
-        timeline, stop = lines.replay(GAMES, record)
+        timeline, stop = replay(GAMES, record)
     except CompanionError as error:
         expect(error.message, "A refusal gave no reason.")
         return "refused"

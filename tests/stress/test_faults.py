@@ -17,14 +17,14 @@ from companion.table import table
 from companion.table.seats import joining
 
 loop._STUCK_SECONDS = streams.HEARTBEAT_SECONDS = 0.1
-join = joining.Usher.join
+join = joining.Joining.join
 
 def faulty(self, seat, *more):
     if seat == 6:
         {fault}
     return join(self, seat, *more)
 
-joining.Usher.join = faulty
+joining.Joining.join = faulty
 main(sys.argv[sys.argv.index("serve"):])
 """
 
