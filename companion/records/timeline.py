@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from companion.errors import Refusal
 from companion.games.protocol import Access, AnyGame, Header, Move, Role
-from companion.table.words import refuse
+from companion.language.message import say
 
 
 class Undo(Move, frozen=True, tag="undo", omit_defaults=True):
@@ -90,7 +90,7 @@ def _extend(timeline: Timeline, moves: Iterable[Move]) -> Timeline:
 def _undo(timeline: Timeline) -> Timeline:
     step = timeline.last_step
     if step is None:
-        raise refuse("nothing-to-undo")
+        raise Refusal("nothing-to-undo", say("records.nothing-to-undo"))
     since = []
     for line in timeline.backwards():
         since.append(line)
@@ -112,7 +112,7 @@ def _undo(timeline: Timeline) -> Timeline:
 
 def _redo(timeline: Timeline) -> Timeline:
     if not timeline.undone:
-        raise refuse("nothing-to-redo")
+        raise Refusal("nothing-to-redo", say("records.nothing-to-redo"))
     step, *followers = timeline.undone[-1]
     later = _extend(timeline, [step])
     for move in followers:

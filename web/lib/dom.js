@@ -1,23 +1,28 @@
 // The keyed updater that fills <template>s from plain data. docs/pages.md has the notation.
 
+import { isMessage, loadAreasIn, onWords, words, wordsFor } from "./words.js";
+
 const SVG = "http://www.w3.org/2000/svg";
-const BLANK = /\{(!?[\w.]+)\}/g;
+const BLANK = /\{([!@]?[\w.-]+)\}/g;
 const PROPERTIES = ["value", "checked"];
 
 function lookUp(scopes, path) {
   if (path[0] === "!") return !present(lookUp(scopes, path.slice(1)));
+  if (path[0] === "@") return wordsFor(path.slice(1), (name) => lookUp(scopes, name));
   const names = path.split(".");
   return names.reduce((value, name) => value?.[name], scopes.find((scope) => names[0] in scope));
 }
 
 const present = (value) => (Array.isArray(value) ? value.length > 0 : Boolean(value));
 
+const shown = (value) => (isMessage(value) || Array.isArray(value) ? words(value) : value);
+
 /** Text with blanks. A blank that stands alone keeps its value's type. */
 function binding(text, write) {
-  const whole = /^\{(!?[\w.]+)\}$/.exec(text);
+  const whole = /^\{([!@]?[\w.-]+)\}$/.exec(text);
   let last = write;
   return (scopes) => {
-    const value = whole ? lookUp(scopes, whole[1]) : text.replace(BLANK, (_, path) => lookUp(scopes, path) ?? "");
+    const value = whole ? shown(lookUp(scopes, whole[1])) : text.replace(BLANK, (_, path) => shown(lookUp(scopes, path)) ?? "");
     // Writing only changes is what keeps typed text, and keeps live regions quiet.
     if (value !== last) write((last = value));
   };
@@ -98,7 +103,7 @@ function contents(template, scopes) {
   return value.map((item, index) => [
     item?.key ?? index,
     template,
-    [typeof item === "object" ? item : { item }, ...scopes],
+    [typeof item === "object" && !isMessage(item) ? item : { item }, ...scopes],
   ]);
 }
 
@@ -129,10 +134,16 @@ export function refocus(root = document) {
   adrift = document.activeElement === document.body;
 }
 
+/** Each mounted copy, and the data that it last showed. */
+const mounted = new Map();
+onWords(() => mounted.forEach((data, copy) => copy.update([data])));
+
 /** Appends the template with this id to `root`, and returns the function that fills it. */
 export function mount(root, id) {
   const copy = copyOf(document.getElementById(id));
+  for (const each of mounted.keys()) if (!each.first.isConnected) mounted.delete(each);
   return (data) => {
+    mounted.set(copy, data);
     const focused = document.activeElement;
     copy.update([data]);
     if (copy.first.parentNode !== root) root.append(...copy.nodes());
@@ -168,7 +179,8 @@ export const loadStyles = once(
 /** Adds a file's templates to the page, with any style sheets that it links to. */
 export const loadTemplates = once(async (url) => {
   const file = await fetchDocument(url, "text/html");
-  await Promise.all([...file.querySelectorAll("link")].map((link) => loadStyles(link.getAttribute("href"))));
+  const styles = [...file.querySelectorAll("link")].map((link) => loadStyles(link.getAttribute("href")));
+  await Promise.all([...styles, loadAreasIn(file.documentElement.innerHTML)]);
   document.head.append(...file.querySelectorAll("template"));
 });
 

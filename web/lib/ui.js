@@ -2,11 +2,12 @@
 
 import { client, tableCode } from "./api.js";
 import { load, loadIcons, loadTemplates, mount, refocus } from "./dom.js";
+import { loadArea, loadAreasIn, worded } from "./words.js";
 
 export const SEAT_NAMES = { 1: "Red", 2: "Blue", 3: "Yellow", 4: "Green", 5: "Pink", 6: "White" };
 export const SEATS = [1, 2, 3, 4, 5, 6];
 
-export const ready = Promise.all([loadIcons(), loadTemplates("/web/lib/ui.html")]);
+export const ready = Promise.all([loadIcons(), loadTemplates("/web/lib/ui.html"), loadArea("common"), loadAreasIn(document.body.innerHTML)]);
 
 export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 export const capital = (word) => word[0].toUpperCase() + word.slice(1);
@@ -17,7 +18,8 @@ toasts.setAttribute("aria-live", "polite");
 export const hushToasts = () => toasts.replaceChildren();
 
 /** Shows a sentence for a moment. `kind` is "news" or "refusal". */
-export function say(text, kind = "news") {
+export async function say(message, kind = "news") {
+  const text = await worded(message);
   const toast = Object.assign(document.createElement("p"), { className: `toast ${kind}`, textContent: text });
   // Behind a dialog it would be neither seen nor spoken.
   [...document.querySelectorAll(".toasts")].at(-1).replaceChildren(toast);
@@ -31,7 +33,7 @@ export async function attempt(call) {
   } catch (error) {
     if (error.status === undefined) throw error;
     // A second tap finds that the first has moved the table on, which is no news.
-    if (error.code !== "stale") say(error.message, "refusal");
+    if (error.code !== "stale") say(error.said, "refusal");
   }
 }
 
@@ -51,7 +53,7 @@ export function openDialog(title, present) {
     },
     closed: new Promise((resolve) => element.addEventListener("close", resolve)),
   };
-  element.setAttribute("aria-label", title);
+  worded(title).then((text) => element.setAttribute("aria-label", text));
   element.addEventListener("close", dialog.close);
   element.addEventListener("click", (event) => event.target === element && dialog.close());
   dialogs.add(dialog);

@@ -12,6 +12,7 @@ from companion.decks.library import DeckUpdate, Library
 from companion.errors import CompanionError, Malformed, NotFound, Refusal
 from companion.games.protocol import RECORD_FORMAT, AnyGame, Player, Seated, Settings
 from companion.history.past import Entrant, entrants, find
+from companion.language.message import say
 from companion.records import lines
 from companion.records.journal import Reading
 from companion.records.timeline import begin
@@ -177,7 +178,7 @@ class Lifecycle:
         if match is None or match.id != game_id:
             return None
         if not match.progress.over:
-            raise refuse("not-over")
+            raise Refusal("not-over", say("records.not-over"))
         if not match.exported:
             self._leave_game(stored.mark_exported(game_id))
             match.exported = True
