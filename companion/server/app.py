@@ -10,8 +10,10 @@ from companion.config import Config
 from companion.decks.sheets import MOST_BYTES, SheetError
 from companion.devices.fitted import Devices, Simulated
 from companion.errors import CompanionError, Forbidden, Malformed, NotFound, Unavailable
+from companion.language.catalogue import words
+from companion.language.message import Text
 from companion.server.auth import Auth, TooManyGuesses, Unauthorised
-from companion.server.http import answer
+from companion.server.http import answer, language
 from companion.server.routes import assets, decks, hardware, history, play, seats, show, simulator, table
 from companion.table.loop import Loop
 
@@ -79,17 +81,19 @@ def create_app(loop: Loop, devices: Devices, config: Config, address: Callable[[
 
 
 def _explain(error: Exception) -> Response:
+    said: Text
     more = {"problems": error.problems} if isinstance(error, SheetError) else {}
     if isinstance(error, CompanionError):
         status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), _REFUSED)
-        code, message = error.code, error.message
+        code, said = error.code, error.said
     elif isinstance(error, RequestEntityTooLarge):
         status, code = 413, "too-large"
-        message = f"That is over the limit of {(request.max_content_length or 0) // 1000} kB. Send less."
+        said = f"That is over the limit of {(request.max_content_length or 0) // 1000} kB. Send less."
     elif isinstance(error, HTTPException):
         status, code = error.code or 400, error.name.lower().replace(" ", "-")
-        message = f"{error.name}. Check the address and the method."
+        said = f"{error.name}. Check the address and the method."
     else:
         log.error("A request failed", exc_info=error)
-        status, code, message = 500, "fault", "The companion met an unexpected fault. The log says more."
-    return answer({"error": {"code": code, "message": message, **more}}, status)
+        status, code, said = 500, "fault", "The companion met an unexpected fault. The log says more."
+    message = words(said, language())
+    return answer({"error": {"code": code, "message": message, "said": said, **more}}, status)

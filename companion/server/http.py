@@ -6,6 +6,7 @@ from typing import TypeVar
 import msgspec
 from flask import Response, g, request
 
+from companion.language.catalogue import best_language
 from companion.records import lines
 from companion.server.auth import Unauthorised
 from companion.table.loop import Loop
@@ -20,6 +21,11 @@ MOST_JSON_BYTES = 64_000
 def caller() -> Audience:
     audience: Audience = g.audience
     return audience
+
+
+def language() -> str:
+    """The one in `?lang=`, or else the browser's."""
+    return best_language([request.args.get("lang", ""), *request.accept_languages.values()])
 
 
 def body(shape: type[T], most_bytes: int = MOST_JSON_BYTES) -> T:

@@ -1,5 +1,7 @@
 // Calls to the table, and the credentials that this browser keeps.
 
+import { t } from "./words.js";
+
 const PATIENCE_MS = 8000;
 const MOVE_TRIES = 4;
 const CLAIM_POLL_MS = 700;
@@ -10,7 +12,7 @@ export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 export class ApiError extends Error {
   constructor(status, error) {
     super(error.message);
-    Object.assign(this, error, { status });
+    Object.assign(this, { said: error.message }, error, { status });
   }
 }
 
@@ -51,7 +53,7 @@ export function client(secret) {
       response = await fetch(`/api${path}`, { method, headers, body, signal: AbortSignal.timeout(PATIENCE_MS) });
       answer = await response.json();
     } catch {
-      throw new ApiError(0, { code: "offline", message: "The table did not answer. Check the Wi-Fi, and try again." });
+      throw new ApiError(0, { code: "offline", said: t("common.no-answer") });
     }
     if (!response.ok) throw new ApiError(response.status, answer.error);
     return answer;

@@ -1,14 +1,23 @@
-"""The pages and their files, each read and compressed once."""
+"""The pages, their files and their words, each read and compressed once."""
 
 import gzip
+import html
+import re
 import zlib
 from collections.abc import Iterator
 from functools import cache
 from importlib import resources
 from importlib.resources.abc import Traversable
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
+import msgspec
 from flask import Blueprint, Response, abort, request
+
+from companion.language import catalogue
+from companion.language.catalogue import words
+from companion.language.message import say
+from companion.server.http import answer, language
 
 _TYPES = {
     ".html": "text/html",
@@ -17,7 +26,16 @@ _TYPES = {
     ".svg": "image/svg+xml",
     ".woff2": "font/woff2",
     ".png": "image/png",
+    ".json": "application/json",
 }
+_KEY = re.compile(r"\{@([\w.-]+)\}")
+
+
+class _File(NamedTuple):
+    content: bytes
+    compressed: bytes
+    version: str
+    mimetype: str
 
 
 def _walk(folder: Traversable, prefix: str = "") -> Iterator[tuple[str, Traversable]]:
@@ -33,28 +51,69 @@ def routes() -> Blueprint:
     files = dict(_walk(resources.files("companion") / "web"))
 
     @cache
-    def load(path: str) -> tuple[bytes, bytes, str]:
-        content = files[path].read_bytes()
-        return content, gzip.compress(content, mtime=0), f"{zlib.crc32(content):x}"
+    def load(path: str) -> _File:
+        return _prepared(files[path].read_bytes(), PurePosixPath(path).suffix)
+
+    @cache
+    def load_page(path: str, spoken: str) -> _File:
+        return _prepared(_worded_page(files[path].read_text("utf-8"), spoken).encode(), ".html")
 
     @blueprint.get("/web/<path:path>")
     def asset(path: str) -> Response:
         if path not in files:
             abort(404)
-        content, compressed, version = load(path)
-        zipped = request.accept_encodings["gzip"] > 0
-        response = Response(compressed if zipped else content, mimetype=_TYPES[PurePosixPath(path).suffix])
-        if zipped:
-            response.content_encoding = "gzip"
-        response.vary.add("Accept-Encoding")
-        response.set_etag(version, weak=True)
-        response.cache_control.no_cache = True
-        response.make_conditional(request)
-        return response
+        return _send(load(path))
+
+    @blueprint.get("/words/<spoken>/<area>.json")
+    def area_words(spoken: str, area: str) -> Response:
+        if spoken not in catalogue.languages() or area not in catalogue.areas():
+            abort(404)
+        return _send(_area(spoken, area))
+
+    @blueprint.get("/words/languages.json")
+    def languages() -> Response:
+        return answer({each: words(say("common.language"), each) for each in catalogue.languages()})
 
     @blueprint.get("/", defaults={"name": "phone"})
     @blueprint.get("/<name>")
     def page(name: str) -> Response:
-        return asset(f"pages/{name}/page.html")
+        path = f"pages/{name}/page.html"
+        if path not in files:
+            abort(404)
+        response = _send(load_page(path, language()))
+        response.vary.add("Accept-Language")
+        return response
 
     return blueprint
+
+
+def _worded_page(page: str, spoken: str) -> str:
+    """Scripts word the templates. What comes before the first one must be read without them."""
+    start, template, rest = page.partition("<template")
+    start = _KEY.sub(lambda found: html.escape(words(say(found[1]), spoken)), start)
+    return start.replace('<html lang="en"', f'<html lang="{spoken}"') + template + rest
+
+
+@cache
+def _area(spoken: str, name: str) -> _File:
+    """The language's messages, and then the English for any that it lacks."""
+    own, english = catalogue.read_area(spoken, name), catalogue.read_area(catalogue.ENGLISH, name)
+    lacking = {key: wording for key, wording in english.messages.items() if key not in own.messages}
+    areas = [own, catalogue.Area(lacking, english.plurals)] if lacking else [own]
+    return _prepared(msgspec.json.encode(areas), ".json")
+
+
+def _prepared(content: bytes, suffix: str) -> _File:
+    return _File(content, gzip.compress(content, mtime=0), f"{zlib.crc32(content):x}", _TYPES[suffix])
+
+
+def _send(file: _File) -> Response:
+    zipped = request.accept_encodings["gzip"] > 0
+    response = Response(file.compressed if zipped else file.content, mimetype=file.mimetype)
+    if zipped:
+        response.content_encoding = "gzip"
+    response.vary.add("Accept-Encoding")
+    response.set_etag(file.version, weak=True)
+    response.cache_control.no_cache = True
+    response.make_conditional(request)
+    return response
