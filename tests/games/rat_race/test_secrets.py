@@ -110,7 +110,7 @@ def test_the_record_holds_only_shown_suggestions_and_replays_to_the_same_state(t
     play_until(table, "over", texts={3: "Kept dark", 4: "Also dark", 2: "The last Worker's"})
     table.post({"do": "show", "seat": 2}, 2)
 
-    record = table.do(lambda live, _: live.host.export(1))
+    record = table.do(lambda live, _: live.lifecycle.export(1))
     timeline, stop = lines.replay(GAMES, record)
 
     assert b"dark" not in record.partition(b"\n")[2]
