@@ -1,20 +1,31 @@
 """Everything that is said no to. Each message names the cause and the next step."""
 
+from companion.language.catalogue import words
+from companion.language.message import Text
+
 
 class CompanionError(Exception):
-    """The root error. `code` is for programs and `message` for people."""
+    """The root error. `code` is for programs, and `said` for people."""
 
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(message)
+    def __init__(self, code: str, said: Text) -> None:
+        super().__init__()
         self.code = code
-        self.message = message
+        self.said = said
+
+    @property
+    def message(self) -> str:
+        """In English."""
+        return words(self.said)
+
+    def __str__(self) -> str:
+        return self.message
 
 
 class Malformed(CompanionError):
     """A request, file or setting that cannot be read."""
 
-    def __init__(self, message: str) -> None:
-        super().__init__("malformed", message)
+    def __init__(self, said: Text) -> None:
+        super().__init__("malformed", said)
 
 
 class Refusal(CompanionError):
@@ -24,13 +35,13 @@ class Refusal(CompanionError):
 class Forbidden(CompanionError):
     """A request that is someone else's to make."""
 
-    def __init__(self, message: str) -> None:
-        super().__init__("forbidden", message)
+    def __init__(self, said: Text) -> None:
+        super().__init__("forbidden", said)
 
 
 class NotFound(CompanionError):
-    def __init__(self, message: str) -> None:
-        super().__init__("not-found", message)
+    def __init__(self, said: Text) -> None:
+        super().__init__("not-found", said)
 
 
 class Unavailable(CompanionError):

@@ -15,7 +15,7 @@ from companion.cli.games import GAMES
 from companion.cli.main import main
 from companion.games.processing.cards import Deck
 from companion.games.processing.views import GameView
-from companion.records import lines
+from companion.records.lines import read_action, replay
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "hardware/README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -80,7 +80,7 @@ def test_the_api_example_starts_a_game(server):
 
 def test_the_records_page_shows_real_moves_a_real_deck_and_a_real_state():
     lines = re.findall(r'`(\{"do".*?\})`', (ROOT / "docs/records.md").read_text())
-    shown = {lines.read_action(GAMES["processing"], json.loads(line)).__struct_config__.tag for line in lines}
+    shown = {read_action(GAMES["processing"], json.loads(line)).__struct_config__.tag for line in lines}
     assert len(shown) == 12
     deck, state = blocks("docs/records.md", "json")
     for text, shape in ((deck, Deck), (state, GameView)):
@@ -88,7 +88,7 @@ def test_the_records_page_shows_real_moves_a_real_deck_and_a_real_state():
 
 
 def test_the_examples_of_adding_a_game_work(table):
-    timeline, stop = lines.replay(GAMES, blocks("docs/adding-a-game.md", "jsonl")[0].encode())
+    timeline, stop = replay(GAMES, blocks("docs/adding-a-game.md", "jsonl")[0].encode())
     assert (stop, timeline.state.phase, timeline.state.players[0].vp) == (None, "over", 3)
     defined = {}
     exec(blocks("docs/adding-a-game.md", "python")[0], defined)

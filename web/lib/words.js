@@ -1,0 +1,69 @@
+// Puts messages into words, as companion/language/catalogue.py does. Each area is fetched when first needed.
+
+const PLACEHOLDER = /\{(\w+)\}/g;
+
+export const language = document.documentElement.lang;
+const numbers = new Intl.NumberFormat(language);
+const areas = new Map();
+const fetches = new Map();
+const listeners = new Set();
+
+/** A message: a key in the catalogue, and its parameters. Templates, toasts and dialogs take it as it is. */
+export const t = (key, parameters) => ({ say: key, with: parameters });
+export const isMessage = (value) => typeof value?.say === "string";
+
+/** Calls `listener` whenever more words have arrived. */
+export const onWords = (listener) => listeners.add(listener);
+
+export function loadArea(name) {
+  if (!fetches.has(name)) {
+    const fetching = fetch(`/words/${language}/${name}.json`).then(async (response) => {
+      areas.set(name, await response.json());
+      for (const listener of listeners) listener();
+    });
+    fetches.set(name, fetching);
+    fetching.catch(() => fetches.delete(name));
+  }
+  return fetches.get(name);
+}
+
+/** Fetches the areas that this JSON or HTML mentions. Gives a promise, or nothing if they are all here. */
+export function loadAreasIn(source) {
+  const named = Array.from(source.matchAll(/(?:\{@|"say":")([a-z-]+)\./g), (found) => found[1]);
+  const missing = named.filter((name) => !areas.has(name));
+  return missing.length ? Promise.all(missing.map(loadArea)) : undefined;
+}
+
+/** `parameter(name)` gives each placeholder's value. It is empty until the key's area has arrived. */
+export function wordsFor(key, parameter) {
+  const name = key.slice(0, key.indexOf("."));
+  if (!areas.has(name)) {
+    // A failed fetch is tried again the next time that these words are drawn.
+    loadArea(name).catch(() => {});
+    return "";
+  }
+  const area = areas.get(name).find((each) => key in each.messages);
+  if (!area) throw new Error(`The catalogue has no ${key}.`);
+  let wording = area.messages[key];
+  if (typeof wording !== "string") {
+    const size = Math.abs(Math.trunc(parameter("count") ?? 0));
+    wording = wording[area.plurals[size < 100 ? size : 100 + (size % 100)]];
+  }
+  return wording.replace(PLACEHOLDER, (_, blank) => words(parameter(blank)));
+}
+
+/** A message, or one of its parameters, in words. */
+export function words(value) {
+  if (isMessage(value)) return wordsFor(value.say, (name) => value.with?.[name]);
+  if (typeof value === "number") return numbers.format(value);
+  if (!Array.isArray(value)) return String(value ?? "");
+  if (value.length < 2) return words(value[0]);
+  const [first, second, ...rest] = value;
+  return words(rest.length ? [t("common.list-more", { first, second }), ...rest] : t("common.list-last", { first, second }));
+}
+
+/** The same, for words that are used once and not drawn again, such as speech. */
+export async function worded(value) {
+  await Promise.all([loadArea("common"), loadAreasIn(JSON.stringify(value ?? ""))]);
+  return words(value);
+}
