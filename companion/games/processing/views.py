@@ -1,11 +1,9 @@
 """What may be shown. Each view is built up from public facts, never cut down from the state."""
 
-from functools import lru_cache
-
 from msgspec import Struct
 
-from companion.games.processing import belt, corrections, rules, scoring, tokens, words
-from companion.games.processing.cards import FATES, Agenda, Fate, Lot, Score
+from companion.games.processing import belt, words
+from companion.games.processing.cards import FATES, Fate, Lot
 from companion.games.processing.moves import Source
 from companion.games.processing.setups import Rules
 from companion.games.processing.state import (
@@ -14,13 +12,12 @@ from companion.games.processing.state import (
     BeltLot,
     ByFate,
     Final,
-    Icons,
     Outcome,
     Phase,
     Reveal,
     State,
 )
-from companion.games.protocol import Choice, Private, Public
+from companion.games.protocol import Choice, Public
 
 
 class PlayerView(Struct, frozen=True):
@@ -113,24 +110,6 @@ class Details(Struct, frozen=True, kw_only=True, omit_defaults=True):
     adjustments: list[str] = []
 
 
-class HandCard(Struct, frozen=True):
-    card: str
-    name: str
-    mark: int | None
-    scores: tuple[Score, ...]
-    vp: int  # If it were scored now.
-    mad: int
-    blank: bool
-
-
-class You(Struct, frozen=True):
-    seat: int
-    hand: list[HandCard]
-    chosen: str | None
-    room: int  # How many more agendas the hand can take.
-    passes_to: int | None = None  # The seat that gets this seat's card, in the draft.
-
-
 def public(state: State, choice: Choice) -> Public:
     return Public(_game(state), _details(state, choice))
 
@@ -199,7 +178,7 @@ def _details(state: State, choice: Choice) -> Details:
 
 def _awaited(state: State) -> list[int]:
     if state.phase in ("draft", "pick"):
-        return [each.seat for each in state.undescribed or [one for one in state.players if not one.choice]]
+        return [each.seat for each in state.undescribed or state.undecided]
     voter = state.turn
     return [voter.seat] if voter else []
 
@@ -222,42 +201,3 @@ def reveal_view(state: State, reveal: Reveal) -> RevealView:
         for gain in reveal.gains
     ]
     return RevealView(reveal.round, gains, reveal.overseer, words.new_overseer(state, reveal))
-
-
-def private(state: State, seat: int) -> Private:
-    player = state.player(seat)
-    assert player is not None
-    hand = [_hand_card(state.box.agendas[card], state.icons) for card in player.hand]
-    setup = state.box.setup
-    passes = setup.passes[state.passes_made :] if state.phase == "draft" else ()
-    passes_to = state.after(seat, passes[0]).seat if passes else None
-    you = You(seat, hand, player.choice, setup.hand - len(player.held), passes_to)
-    return Private(you, list(rules.legal_moves(state, player)))
-
-
-@lru_cache(maxsize=64)
-def _hand_card(agenda: Agenda, icons: Icons) -> HandCard:
-    """Most moves tally nothing, and so leave every hand's worth as it was."""
-    gain = scoring.gain(0, agenda, icons)
-    return HandCard(agenda.id, agenda.name, agenda.mark, agenda.scores, gain.vp, gain.mad, agenda.blank)
-
-
-class CardLists(Struct, frozen=True):
-    lots: tuple[Lot, ...]
-    next: list[str]  # The lots that can be flipped, or sent, next.
-    in_deck: list[str]
-    agendas: tuple[Agenda, ...]
-    shown: list[str]  # The agendas that have been revealed.
-
-
-def cards(state: State) -> CardLists:
-    deck = corrections.known_deck(state, final=False)
-    possible = tokens.sendable(state) if state.by_tokens else belt.next_lots(state)
-    in_deck = state.face_down.union(state.face_up)
-    return CardLists(
-        lots=deck.lots,
-        next=[lot.id for lot in deck.lots if lot.id in possible],
-        in_deck=[lot.id for lot in deck.lots if lot.id in in_deck],
-        agendas=deck.agendas,
-        shown=sorted(state.shown_agendas),
-    )
