@@ -84,7 +84,7 @@ def random_move(state, rng, hands):
     """A legal move that brings the end nearer. Real agendas are held only when they are needed."""
     if state.phase == "flip":
         return m.Flip(rng.choice(sorted(belt.next_lots(state))))
-    player = state.turn or rng.choice([each for each in state.players if not each.choice])
+    player = state.turn or rng.choice(state.undecided)
     unheld = [card for card in hands.get(player.seat, ()) if card not in player.held]
     wanted = (state.phase == "pick" and not player.hand) or rng.random() < 0.05
     if state.box.header.agendas == "scanned" and unheld and wanted:

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
+from companion.games.processing.card_views import HandCard, You
 from companion.games.processing.cards import FATES, Fate, Lot
 from companion.games.processing.moves import Draft, Pick, Vote
 from companion.games.processing.state import DOUBLER_VP, ROUNDS, VOTES_EACH, BeltLot, ByFate
-from companion.games.processing.views import Details, GameView, HandCard, You
+from companion.games.processing.views import Details, GameView
 from companion.games.protocol import Move, Private
 
 # What a point of Mad CAO costs, in VP. It rarely decides anything but who is processed, which is fatal.
@@ -24,6 +25,8 @@ def choose(game: GameView, details: Details, private: Private, luck: int) -> Mov
     if game.phase == "vote":
         votes = [move for move in moves if isinstance(move, Vote)]
         return _best_vote(game, details, you.hand, votes)
+
+    moves = [move for move in moves if not (isinstance(move, Draft) and move.to in you.passing)]
 
     def worth(move: Move) -> float:
         assert isinstance(move, Pick | Draft)

@@ -8,6 +8,7 @@ from companion.games.lights import Beat, Flash, Scene
 from companion.games.phrases import listed
 from companion.games.processing import (
     bots,
+    card_views,
     ceremony,
     controls,
     corrections,
@@ -15,11 +16,13 @@ from companion.games.processing import (
     lights,
     recap,
     rules,
+    scanning,
     views,
     words,
 )
 from companion.games.processing import moves as m
 from companion.games.processing.cards import Deck
+from companion.games.processing.format1 import ProcessingFormat1
 from companion.games.processing.refusals import refuse
 from companion.games.processing.setups import SETUPS, find_setup, shortfall
 from companion.games.processing.sheet import ProcessingDecks
@@ -50,6 +53,7 @@ class Processing(Game[m.ProcessingHeader, State]):
     header_type = m.ProcessingHeader
     move_type = m.AnyMove
     deck_format = ProcessingDecks()
+    format1 = ProcessingFormat1()
     has_bots = True
     last_outcome = "processed"
 
@@ -106,7 +110,8 @@ class Processing(Game[m.ProcessingHeader, State]):
         if isinstance(move, m.Deal | m.Seal):
             return Access.DEALER
         secret = isinstance(
-            move, m.Hold | m.HoldUnknown | m.EmptyHand | m.Release | m.Draft | m.Pick | m.DescribeOwn
+            move,
+            m.Hold | m.HoldUnknown | m.EmptyHand | m.Release | m.Draft | m.Pick | m.Unlock | m.DescribeOwn,
         )
         return Access.SECRET if secret else Access.OPEN
 
@@ -122,14 +127,14 @@ class Processing(Game[m.ProcessingHeader, State]):
         return views.public(state, choice)
 
     def private(self, state: State, seat: int) -> Private:
-        return views.private(state, seat)
+        return card_views.private(state, seat)
 
     def holds_secret(self, state: State, seat: int) -> bool:
         player = state.player(seat)
         return bool(player and player.hand)
 
     def cards(self, state: State) -> object:
-        return views.cards(state)
+        return card_views.cards(state)
 
     def recap(self, state: State) -> object:
         return recap.recap(state)
@@ -153,10 +158,10 @@ class Processing(Game[m.ProcessingHeader, State]):
         return state.box.ids
 
     def scan(self, state: State, choice: Choice, tag: str, holder: Holder | None) -> Reaction | None:
-        return controls.scan(state, choice, tag, holder)
+        return scanning.scan(state, choice, tag, holder)
 
     def request(self, state: State, choice: Choice, move: Move) -> Reaction:
-        return controls.request(state, choice, move)
+        return scanning.request(state, choice, move)
 
     def lights(self, public: Public) -> Scene:
         return lights.scene(public.game, public.details)

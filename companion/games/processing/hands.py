@@ -4,9 +4,9 @@ from msgspec.structs import replace
 
 from companion.games.processing import belt, scoring
 from companion.games.processing.cards import Agenda
-from companion.games.processing.moves import Deal, Draft, Hold, Pick
+from companion.games.processing.moves import Deal, Draft, Hold, Pick, Unlock
 from companion.games.processing.refusals import refuse
-from companion.games.processing.setups import Pile
+from companion.games.processing.setups import PLACES, Pile
 from companion.games.processing.state import SEALED, State, Voter
 
 
@@ -76,28 +76,39 @@ def deal(state: State, move: Deal) -> State:
 def draft(state: State, move: Draft) -> State:
     if state.phase != "draft" or deal_owed(state):
         raise refuse("no-draft-due", state)
-    state = _choose(state, move)
-    if not all(player.choice for player in state.players):
+    player, due = find_in_hand(state, move.seat, move.card), state.passes_due
+    passing = {side: card for side, card in player.passing.items() if card != move.card}
+    side = move.to or next((side for side in due if side not in passing), due[0])
+    if side not in due:
+        raise refuse("no-such-pass")
+    state = replace(state, players=state.with_player(replace(player, passing={**passing, side: move.card})))
+    if state.undecided:
         return state
-    direction = state.box.setup.passes[state.passes_made]
     players = []
     for player in state.players:
-        coming = state.after(player.seat, -direction).choice
-        assert coming is not None
-        kept = [card for card in player.held if card != player.choice]
-        players.append(replace(player, held=(*kept, coming), choice=None))
-    state = replace(state, players=tuple(players), passes_made=state.passes_made + 1, step=state.step + 1)
-    return _end_draft_if_done(state)
+        kept = [card for card in player.held if card not in player.passing.values()]
+        coming = [state.after(player.seat, -PLACES[side]).passing[side] for side in due]
+        players.append(replace(player, held=(*kept, *coming), passing={}))
+    made = state.passes_made + len(due)
+    return _end_draft_if_done(replace(state, players=tuple(players), passes_made=made, step=state.step + 1))
 
 
 def pick(state: State, move: Pick) -> State:
     if state.phase != "pick":
         raise refuse("no-pick-due", state)
-    state = _choose(state, move)
-    if not all(player.choice for player in state.players):
+    player = find_in_hand(state, move.seat, move.card)
+    state = replace(state, players=state.with_player(replace(player, choice=move.card)))
+    if state.undecided:
         return state
     state = replace(state, step=state.step + 1)
     return state if state.undescribed else scoring.score_round(state)
+
+
+def unlock(state: State, move: Unlock) -> State:
+    if state.phase not in ("draft", "pick"):
+        raise refuse("no-pick-due", state)
+    player = replace(find_player(state, move.seat), choice=None, passing={})
+    return replace(state, players=state.with_player(player))
 
 
 def _take(state: State, move: Hold | Deal) -> State:
@@ -114,11 +125,6 @@ def _take(state: State, move: Hold | Deal) -> State:
     if taken:
         raise refuse("already-held")
     return replace(state, players=state.with_player(replace(player, held=(*player.held, move.card))))
-
-
-def _choose(state: State, move: Draft | Pick) -> State:
-    player = find_in_hand(state, move.seat, move.card)
-    return replace(state, players=state.with_player(replace(player, choice=move.card)))
 
 
 def _end_draft_if_done(state: State) -> State:

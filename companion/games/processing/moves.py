@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import UNSET, Meta, UnsetType
 
 from companion.games.processing.cards import Agenda, CardId, Deck, Fate, Lot
-from companion.games.processing.setups import MiniRaces, Rules
+from companion.games.processing.setups import MiniRaces, Rules, Side
 from companion.games.protocol import Header, Move, Seat
 
 Source = Literal["scanned", "dealt"]
@@ -22,6 +22,8 @@ class ProcessingHeader(Header, frozen=True, kw_only=True, omit_defaults=True):
     lots: Source = "scanned"
     agendas: Source = "scanned"
     voting: Voting = "refereed"
+    # In a game from format 1, each pass of the draft was made before the next was chosen.
+    draft: Literal["together", "in-turn"] = "together"
     deck: Deck
     # For each agenda that its holder described in private: what everyone else still takes it to be.
     covers: tuple[Agenda, ...] = ()
@@ -53,11 +55,18 @@ class Deal(Move, frozen=True, tag="deal"):
     card: CardId
 
 
-class Draft(Move, frozen=True, tag="draft"):
-    """The card that this seat passes on."""
+class Draft(Move, frozen=True, tag="draft", omit_defaults=True):
+    """A card that this seat passes on. Without `to`, it goes the first way that has no card yet."""
 
     seat: Seat
     card: CardId
+    to: Side | None = None
+
+
+class Unlock(Move, frozen=True, tag="unlock"):
+    """Withdraws this seat's pick, or its choices in the draft. The cards stay in its hand."""
+
+    seat: Seat
 
 
 # With real tokens
@@ -165,6 +174,20 @@ class Cancel(Move, frozen=True, tag="cancel"):
     pass
 
 
-Line = Flip | Vote | Hold | Pick | Deal | Draft | UseTokens | Send | EndVoting | Doubler | Missing | Adjust
+Line = (
+    Flip
+    | Vote
+    | Hold
+    | Pick
+    | Deal
+    | Draft
+    | Unlock
+    | UseTokens
+    | Send
+    | EndVoting
+    | Doubler
+    | Missing
+    | Adjust
+)
 Rewrite = Release | Seal | DescribeLot | DescribeAgenda | DescribeOwn | Swap
 AnyMove = Line | Rewrite | HoldUnknown | EmptyHand | CloseRound | Choose | Cancel

@@ -29,6 +29,7 @@ _REFUSALS = {
     "no-vote-due": ("wrong-phase", "No vote is due. {waiting}"),
     "no-pick-due": ("wrong-phase", "It is not time to pick. {waiting}"),
     "no-draft-due": ("wrong-phase", "There is no card to pass now. {waiting}"),
+    "no-such-pass": ("wrong-phase", "No card goes that way in this draft. Pass it the other way."),
     "no-deal-due": ("wrong-phase", "No agenda is due to be dealt. Remove this line."),
     "describe-first": ("wrong-phase", "The round cannot be scored yet. {waiting}"),
     "describe-lot-first": (
@@ -44,7 +45,7 @@ _REFUSALS = {
     "blank-lot": ("unknown-card", "That lot has not been described yet. Describe it on a screen first."),
     "not-on-belt": ("not-on-belt", "{lot} is not on the belt. Choose a lot that is."),
     "empty-slot": ("not-on-belt", "Slot {slot} is empty. Choose a slot with a lot in it."),
-    "no-slot": ("no-slot", "Press a slot first, and then your fate."),
+    "no-slot": ("no-slot", "Choose a lot first, and then your fate."),
     "no-token": ("no-token", "{name} has no {fate} token left this round. Choose another fate."),
     "no-doubler": ("no-doubler", "{name} has no doubler. Vote without it."),
     "no-room": (

@@ -75,6 +75,7 @@ _RULES: dict[type[Move], Callable[[State, Any], State]] = {
     m.Deal: hands.deal,
     m.Draft: hands.draft,
     m.Pick: hands.pick,
+    m.Unlock: hands.unlock,
     m.UseTokens: tokens.use_tokens,
     m.Send: tokens.send,
     m.EndVoting: tokens.end_voting,
@@ -95,7 +96,7 @@ def apply(state: State, move: Move) -> State:
 
 _ROLES: dict[type[Move], Role] = {
     **dict.fromkeys((m.Hold, m.Adjust, m.Doubler), Role.STAYS),
-    **dict.fromkeys((m.Deal, m.Draft, m.Pick), Role.FOLLOWS),
+    **dict.fromkeys((m.Deal, m.Draft, m.Pick, m.Unlock), Role.FOLLOWS),
     **dict.fromkeys(get_args(m.Rewrite), Role.REWRITES),
 }
 
@@ -114,7 +115,10 @@ def role(state: State, move: Move) -> Role:
 def legal_moves(state: State, player: Voter) -> Iterator[Move]:
     """The votes, picks or draft choices that this player may make now."""
     if state.phase == "draft":
-        yield from (m.Draft(player.seat, card) for card in player.hand)
+        kept = [card for card in player.hand if card not in player.passing.values()]
+        # A way that has no card yet comes first, so that making the first move always gets on.
+        for side in sorted(state.passes_due, key=player.passing.__contains__):
+            yield from (m.Draft(player.seat, card, side) for card in kept)
     elif state.phase == "pick" and not state.undescribed:
         yield from (m.Pick(player.seat, card) for card in player.hand)
     elif state.turn is player:

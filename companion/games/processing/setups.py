@@ -9,8 +9,11 @@ from companion.games.processing.cards import FEWEST_LOTS, Agenda, Deck
 Rules = Literal["intro", "full"]
 MiniRaces = Literal["extra-card", "six-player"]
 Pile = Literal["main", "sixes"]
+Side = Literal["left", "right"]
 
-LEFT, RIGHT = 1, -1
+LEFT: Side = "left"
+RIGHT: Side = "right"
+PLACES = {LEFT: 1, RIGHT: -1}  # Round the table, in turn order.
 
 
 class Setup(Struct, frozen=True):
@@ -18,7 +21,7 @@ class Setup(Struct, frozen=True):
     players: int
     mini_races: MiniRaces | None
     main: int  # Cards each from the main pile.
-    passes: tuple[int, ...]  # The draft: one card goes each of these ways in turn.
+    passes: tuple[Side, ...]  # The draft: one card goes each of these ways.
     sixes: int
 
     @property

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from companion.games.processing.cards import FATES, Agenda, Fate, Kind, Lot
 from companion.games.processing.moves import Adjust, ProcessingHeader
-from companion.games.processing.setups import Setup
+from companion.games.processing.setups import Setup, Side
 
 Phase = Literal["draft", "flip", "vote", "pick", "over"]
 Outcome = Literal["winner", "probed", "meat", "processed"]
@@ -64,7 +64,8 @@ class Voter(Struct, frozen=True):
     tokens: ByFate = FRESH_TOKENS
     held: tuple[str, ...] = ()  # Scored cards included.
     scored: tuple[str, ...] = ()
-    choice: str | None = None  # The card picked, or passed in the draft.
+    choice: str | None = None  # The card picked.
+    passing: Mapping[Side, str] = {}  # The cards chosen in the draft.
 
     @property
     def hand(self) -> tuple[str, ...]:
@@ -196,9 +197,22 @@ class State(Struct, frozen=True):
         return self.after(self.overseer, self.votes_cast)
 
     @property
+    def passes_due(self) -> tuple[Side, ...]:
+        """The ways in which everyone is now choosing a card to pass."""
+        left = self.box.setup.passes[self.passes_made :] if self.phase == "draft" else ()
+        return left[:1] if self.box.header.draft == "in-turn" else left
+
+    @property
+    def undecided(self) -> tuple[Voter, ...]:
+        """Those who have yet to pick, or to choose all that they pass."""
+        if self.phase == "draft":
+            return tuple(each for each in self.players if len(each.passing) < len(self.passes_due))
+        return tuple(each for each in self.players if not each.choice) if self.phase == "pick" else ()
+
+    @property
     def undescribed(self) -> tuple[Voter, ...]:
         """Those whose pick has been shown, but cannot be scored until the table describes it."""
-        if self.phase != "pick" or not all(player.choice for player in self.players):
+        if self.phase != "pick" or self.undecided:
             return ()
         return tuple(each for each in self.players if each.choice and self.box.agendas[each.choice].blank)
 

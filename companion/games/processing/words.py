@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from companion.games.phrases import count, listed
 from companion.games.processing import moves as m
 from companion.games.processing.cards import Agenda, Card, Fate, Lot
-from companion.games.processing.setups import LEFT
 from companion.games.processing.state import ROUNDS, Reveal, State, Tally
 from companion.games.protocol import Choice, Move
 from companion.panel import SLOTS
@@ -36,19 +35,14 @@ def _what_it_shows(card: Lot | Agenda) -> str:
     return listed(wishes).capitalize() or "Never pleased"
 
 
-def _passing(state: State) -> str:
-    passes = state.box.setup.passes
-    return "left" if state.passes_made >= len(passes) or passes[state.passes_made] == LEFT else "right"
-
-
 def waiting(state: State) -> str:
-    names = [player.name for player in state.players if not player.choice]
+    names = [player.name for player in state.undecided]
     undecided = "everyone" if len(names) == len(state.players) else listed(names)
     if state.phase == "over":
         winners = [state.name(final.seat) for final in state.finals if final.outcome == "winner"]
         return f"{listed(winners)} {'wins' if len(winners) == 1 else 'share the win'}."
     if state.phase == "draft":
-        return f"Waiting for {undecided} to pass an agenda {_passing(state)}."
+        return f"Waiting for {undecided} to choose what to pass."
     if state.phase == "flip":
         return "Flip a lot and scan it."
     if undescribed := state.undescribed:
@@ -115,7 +109,7 @@ def briefing(state: State) -> list[str]:
     steps = [aside, f"Shuffle the rest, and deal {setup.main} each."]
     if setup.passes:
         steps.append(
-            "Everyone passes one card left" + (", then one right." if len(setup.passes) > 1 else ".")
+            "All at once, pass one card left" + (" and one right." if len(setup.passes) > 1 else ".")
         )
     if setup.sixes:
         steps.append("Deal one 6 each.")

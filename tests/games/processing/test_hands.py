@@ -5,7 +5,7 @@ import pytest
 
 from companion.errors import Refusal
 from companion.games.processing import rules
-from companion.games.processing.moves import Draft, Hold, Pick
+from companion.games.processing.moves import Draft, Hold, Pick, Unlock
 from companion.games.processing.setups import SETUPS
 from companion.records.timeline import begin
 from companion.table.play.match import shuffle, with_deals
@@ -42,11 +42,15 @@ def dealt(players, **settings):
 )
 def test_each_setup_deals_its_hands(game, players, mini_races, main, sixes, passes):
     timeline, piles = dealt(players, rules=game, mini_races=mini_races)
-    for direction in passes:
+    assert list(timeline.state.passes_due) == passes
+    if passes:
         assert {len(player.hand) for player in timeline.state.players} == {main}
-        choices = [Draft(player.seat, player.hand[0]) for player in timeline.state.players]
+        choices = [
+            Draft(each.seat, card) for each in timeline.state.players for card in each.hand[: len(passes)]
+        ]
         timeline, _ = with_deals(timeline, choices, piles)
-        assert choices[0].card in timeline.state.player(2 if direction == "left" else players).hand
+        for side, choice in zip(passes, choices, strict=False):
+            assert choice.card in timeline.state.player(2 if side == "left" else players).hand
     assert timeline.state.phase == "flip"
     for player in timeline.state.players:
         marks = Counter(timeline.state.box.agendas[card].mark for card in player.hand)
@@ -60,8 +64,39 @@ def test_there_are_no_other_setups():
         rules.begin(header((1, 2, 3, 4), rules="intro", mini_races="extra-card"))
 
 
-def test_the_draft_passes_left_then_right_and_only_once_all_have_chosen():
+def test_both_cards_are_chosen_from_ones_own_deal_and_none_moves_until_all_have_chosen():
+    dealt_out = dealt(3)[0].state
+    red, blue, yellow = (player.hand for player in dealt_out.players)
+    state = play(dealt_out, Draft(1, red[0], "right"), Draft(1, red[3]), Draft(1, red[1], "left"))
+    state = play(state, Draft(2, blue[0]), Draft(2, blue[0]), Draft(2, blue[1]), Draft(3, yellow[0]))
+    assert [player.hand for player in state.players] == [red, blue, yellow]
+    assert refusal(state, Draft(3, blue[0])).code == "not-in-hand"
+
+    state = play(state, Draft(3, yellow[1]))
+
+    assert state.phase == "flip"
+    assert state.player(1).hand == (*red[2:], yellow[0], blue[1])
+    assert state.player(2).hand == (*blue[2:], red[1], yellow[1])
+
+
+def test_one_card_cannot_go_both_ways_and_six_players_pass_only_left():
     state = dealt(3)[0].state
+    card = state.player(1).hand[0]
+    assert play(state, Draft(1, card, "left"), Draft(1, card, "right")).player(1).passing == {"right": card}
+    state = dealt(6)[0].state
+    assert refusal(state, Draft(1, state.player(1).hand[0], "right")).code == "wrong-phase"
+
+
+def test_unlocking_withdraws_a_choice_and_keeps_the_card():
+    state = dealt(3)[0].state
+    hand = state.player(1).hand
+    assert play(state, Draft(1, hand[0]), Draft(1, hand[1]), Unlock(1)) == state
+    state = play_until(state, "pick")
+    assert play(state, Pick(1, state.player(1).hand[0]), Unlock(1)) == state
+
+
+def test_a_game_from_format_1_passes_left_and_then_right():
+    state = dealt(3, draft="in-turn")[0].state
     for receiver in (2, 3):
         chosen = [player.hand[0] for player in state.players]
         waiting = play(state, Draft(1, state.players[0].hand[1]), Draft(1, chosen[0]), Draft(2, chosen[1]))
