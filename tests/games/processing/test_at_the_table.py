@@ -11,10 +11,10 @@ from tests.support.processing import lot, run_until, sit_and_begin
     ("presses", "flashes", "says"),
     [
         (["slot-a", "seat2-free"], "seat2", "It is Red's turn"),
-        (["seat1-free"], "seat1", "Press a slot first"),
+        (["seat1-free"], "seat1", "Choose a lot first"),
         (["seat5-free"], "seat5", "not in this game"),
         (["slot-a", "slot-e"], "fates", "Slot E is empty"),
-        (["slot-a", "slot-e", "seat1-free"], "seat1", "Press a slot first"),
+        (["slot-a", "slot-e", "seat1-free"], "seat1", "Choose a lot first"),
         (["doubler", "slot-b", "seat1-free"], "seat1", "a doubled vote needs two"),
     ],
 )
