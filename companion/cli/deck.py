@@ -17,6 +17,7 @@ from companion.decks.library import Library
 from companion.decks.paper import LABEL_SHEETS, default_label_sheet
 from companion.errors import Malformed, NotFound, Refusal
 from companion.games.deck_format import Table
+from companion.language.catalogue import words
 from companion.storage.database import FILE_NAME
 from companion.storage.store import Store
 from companion.table.play.selfplay import play_out
@@ -98,7 +99,7 @@ def list_(data_dir: Path) -> None:
     """List the shipped and stored decks."""
     with _library(data_dir) as library:
         rows = [
-            (each.name, GAMES[each.game].title, each.summary, "stored" if each.stored else "shipped")
+            (each.name, words(GAMES[each.game].title), each.summary, "stored" if each.stored else "shipped")
             for each in library.list()
         ]
     _show(Table("Decks", ("Name", "Game", "Cards", "From"), rows))
