@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from msgspec.structs import replace
 
+from companion.errors import Refusal
 from companion.games.lights import Beat, Flash, Scene
 from companion.games.phrases import listed
 from companion.games.processing import (
@@ -150,6 +151,11 @@ class Processing(Game[m.ProcessingHeader, State]):
 
     def announce(self, state: State, move: Move) -> str | None:
         return words.announcement(state, move)
+
+    def warning(self, state: State, move: Move, refusal: Refusal | None, name: str) -> str | None:
+        # Offering cards until one is refused would find out a hand.
+        probing = refusal and refusal.code == "already-held"
+        return f"{name} offered a card that is already in a hand." if probing else None
 
     def press(self, state: State, choice: Choice, gesture: Gesture) -> Reaction | None:
         return controls.press(state, choice, gesture)

@@ -208,6 +208,8 @@ def undone(before: State, after: State, step: Move) -> str:
             sentences = [f"{lots[step.card].name} is no longer {_DONE[step.fate]}."]
         case m.Missing():
             sentences = [f"{lots[step.card].name or 'The lot'} is no longer missing."]
+        case m.Pick():
+            sentences = ["The picks are open again."]
         case m.EndVoting():
             sentences = ["The round's voting is open again."]
         case _:

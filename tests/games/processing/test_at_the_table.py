@@ -59,7 +59,7 @@ def test_going_back_past_a_reveal_takes_a_long_press_and_holds_stay(table):
 
     table.press("undo", seconds=1.6)
 
-    assert (table.game["round"], table.game["phase"]) == (1, "vote")
+    assert (table.game["round"], table.game["phase"]) == (1, "pick")
     assert "everyone has now seen" in table.notice
     assert [line for line in table.record if line["do"] in ("hold", "pick")] == holds
 

@@ -84,7 +84,7 @@ def test_taking_a_card_back_does_not_show_in_what_can_be_redone(table):
     sit_and_begin(table, voting="tokens")
     table.post({"do": "end-voting"})
     table.scan("A01", holding=1)
-    table.press("undo")
+    table.press("undo", seconds=1.6)
     before = table.view_bytes(2)
     table.post({"do": "release", "seat": 1, "card": "A01"}, 1)
     assert table.view_bytes(2) == before
