@@ -11,11 +11,11 @@ from msgspec import Meta, Struct
 
 from companion.errors import Malformed
 from companion.history import league, past
+from companion.language.catalogue import words
 from companion.records import lines
 from companion.server.http import answer, at_table, download
 from companion.storage.store import StoredGame
 from companion.table.loop import Loop
-from companion.table.table import Table
 
 _LAST_ID = 2**62
 _GAME = f"/games/<int(max={_LAST_ID}):game_id>"
@@ -42,7 +42,7 @@ def routes(loop: Loop) -> Blueprint:
             before = rows[-1].id
 
     def title(name: str) -> str:
-        return games[name].title if name in games else name
+        return words(games[name].title) if name in games else name
 
     def listed(row: StoredGame) -> dict[str, object]:
         return {
@@ -87,7 +87,7 @@ def routes(loop: Loop) -> Blueprint:
 
     @blueprint.post(f"{_GAME}/rematch")
     def rematch(game_id: int) -> Response:
-        return answer({"id": at_table(loop, lambda table, _: _rematch(table, game_id))})
+        return answer({"id": at_table(loop, lambda table, _: table.lifecycle.rematch(game_id))})
 
     @blueprint.delete(_GAME)
     def delete(game_id: int) -> Response:
@@ -127,13 +127,3 @@ def _compressed(value: object) -> Response:
         response.set_data(gzip.compress(response.get_data(), compresslevel=3))
         response.content_encoding = "gzip"
     return response
-
-
-def _rematch(table: Table, game_id: int) -> int:
-    """For whoever is seated. At an empty table, that game's players sit down again."""
-    row = past.find(table.store, game_id)
-    settings = past.settings(table.store, row)
-    if not table.seating.sitters:
-        for player in past.entrants(row):
-            table.joining.sit(player.seat, player.name, player.bot)
-    return table.lifecycle.start_again(row.game, settings)
