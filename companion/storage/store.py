@@ -129,6 +129,11 @@ class Store(Database):
     def journal(self, game_id: int) -> list[tuple[int, str]]:
         return self.read("SELECT number, entry FROM journal WHERE game_id = ? ORDER BY number", game_id)
 
+    def unfinished_logs(self) -> list[tuple[int, int]]:
+        """Each game that has no result, and the number of the last entry in its log."""
+        last = "SELECT coalesce(max(number), 0) FROM log WHERE game_id = games.id"
+        return self.read(f"SELECT id, ({last}) FROM games WHERE result IS NULL")
+
     def log(self, game_id: int) -> list[tuple[int, str]]:
         """What the table was told during that game, oldest first."""
         return self.read("SELECT number, entry FROM log WHERE game_id = ? ORDER BY number", game_id)
