@@ -10,6 +10,7 @@ from functools import partial
 from typing import TypeVar
 
 from companion.errors import CompanionError, Unavailable
+from companion.language.catalogue import words
 from companion.storage.database import DiskError, in_words
 from companion.table.input.debounce import PRESS_SECONDS, Kind
 from companion.table.table import Table
@@ -250,7 +251,7 @@ class Loop:
         if self._disk_error is None:
             log.error("The disk refused a write: %s", in_words(error))
         self._disk_error, self._held_up = error, True
-        self._show_trouble(news("disk-failed", error=in_words(error)))
+        self._show_trouble(words(news("disk-failed", error=in_words(error))))
         if self._stopping.wait(_DISK_RETRY_SECONDS):
             raise Unavailable("disk", "The table stopped before that could be saved. Enter it again.")
 
@@ -261,7 +262,7 @@ class Loop:
                 # A restart would not mend the disk, and would lose the presses that are waiting.
                 self._still_alive()
                 if now - writing > _SLOW_DISK_SECONDS and not self._disk_error:
-                    self._hold_up(news("disk-slow"))
+                    self._hold_up(words(news("disk-slow")))
             elif busy and now - busy > _STUCK_SECONDS:
                 if not self._held_up:
                     log.error("The table's thread has not answered for %d seconds", now - busy)
