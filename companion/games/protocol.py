@@ -11,12 +11,22 @@ from companion.errors import Refusal
 from companion.games.deck_format import DeckFormat
 from companion.games.format1 import Format1
 from companion.games.lights import Beat, Flash, Scene
+from companion.language.message import Message, Text, say
 from companion.panel import SEATS, Button
 
 RECORD_FORMAT = 1
 
 Seat = Annotated[int, Meta(ge=SEATS[0], le=SEATS[-1])]
 Settings = dict[str, Any]
+Words = Text | Sequence[Text]  # A sentence, or several.
+
+
+def sentences(*said: Words) -> list[Text]:
+    return [each for part in said for each in ([part] if isinstance(part, str | Message) else part) if each]
+
+
+class NeedsHolder(Refusal):
+    """Refuses a scan that must be somebody's, when no seat holds a button for it."""
 
 
 class Player(Struct, frozen=True):
@@ -122,6 +132,7 @@ class Choice(Struct, frozen=True):
     card: str | None = None
     tag: str | None = None  # A raw reader code, so never shown.
     question: str | None = None
+    by: int | None = None  # The seat that is answering it.
 
 
 class Reaction(Struct, frozen=True):
@@ -130,6 +141,7 @@ class Reaction(Struct, frozen=True):
     moves: tuple[Move, ...] = ()
     choice: Choice | None = None
     refusal: Refusal | None = None  # For a refusal that also changes the choice; otherwise raise it.
+    news: Words | None = None  # For the table, once the moves are made.
 
 
 HeaderT = TypeVar("HeaderT", bound=Header)
@@ -138,8 +150,8 @@ StateT = TypeVar("StateT")
 
 class Game(ABC, Generic[HeaderT, StateT]):
     name: str
-    title: str
-    blurb: str
+    title: Text
+    blurb: Text
     player_counts: range
     header_type: type[HeaderT]
     move_type: Any  # The union of its Move classes.
@@ -231,16 +243,24 @@ class Game(ABC, Generic[HeaderT, StateT]):
         """
         return None
 
+    def step_words(self, state: StateT, step: Move) -> Words:
+        """Name what an undo would take back, with no secret. `state` is from before the step."""
+        return say("table.last-step")
+
     @abstractmethod
-    def undo_words(self, before: StateT, after: StateT, step: Move) -> str:
+    def undo_words(self, before: StateT, after: StateT, step: Move) -> Words:
         """Tell the table what was taken back, and which cards to move."""
 
-    def layout_words(self, state: StateT) -> str:
+    def layout_words(self, state: StateT) -> Words:
         """What should be lying on the table, for when a game is resumed."""
-        return ""
+        return ()
 
-    def announce(self, state: StateT, move: Move) -> str | None:
+    def announce(self, state: StateT, move: Move) -> Words | None:
         """A sentence for everyone about a move that the game's own view would not explain."""
+        return None
+
+    def warning(self, state: StateT, move: Move, refusal: Refusal | None, name: str) -> Text | None:
+        """What the log and the recap keep of a move, made or refused, by which `name` could be cheating."""
         return None
 
     # The table

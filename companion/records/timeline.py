@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import takewhile
 from typing import Any
 
 from msgspec import Struct
@@ -14,6 +15,7 @@ from companion.language.message import say
 
 class Undo(Move, frozen=True, tag="undo", omit_defaults=True):
     confirm: bool = False
+    reveal: bool = False  # Takes back only a reveal, and the choices that led to it. The table sets it.
 
 
 class Redo(Move, frozen=True, tag="redo"):
@@ -48,14 +50,21 @@ class Timeline(Struct, frozen=True):
 
     @property
     def last_step(self) -> Line | None:
-        """The earliest move that an undo would take back."""
+        """The earliest move that a plain undo would take back."""
         steps = (line for line in self.backwards() if self.game.role(line.before, line.move) is Role.STEP)
         return next(steps, None)
 
     @property
-    def undo_crosses_reveal(self) -> bool:
-        step, progress = self.last_step, self.game.progress
-        return step is not None and progress(step.before).reveals < progress(self.state).reveals
+    def first_revealed(self) -> Line | None:
+        """The first of the secret choices since the last step, if they have been revealed."""
+        game, step = self.game, self.last_step
+        choices = [
+            line
+            for line in takewhile(lambda line: line is not step, self.backwards())
+            if game.role(line.before, line.move) is Role.FOLLOWS and game.access(line.move) is Access.SECRET
+        ]
+        revealed = choices and game.progress(choices[-1].before).reveals < game.progress(self.state).reveals
+        return choices[-1] if revealed else None
 
 
 def begin(game: AnyGame, header: Header) -> Timeline:
@@ -65,7 +74,7 @@ def begin(game: AnyGame, header: Header) -> Timeline:
 def advance(timeline: Timeline, action: Move) -> Timeline:
     """The timeline after a move, an undo or a redo. Raises Refusal."""
     if isinstance(action, Undo):
-        return _undo(timeline)
+        return _undo(timeline, timeline.first_revealed if action.reveal else timeline.last_step)
     if isinstance(action, Redo):
         return _redo(timeline)
     game = timeline.game
@@ -87,8 +96,7 @@ def _extend(timeline: Timeline, moves: Iterable[Move]) -> Timeline:
     return replace(timeline, state=state, last=last)
 
 
-def _undo(timeline: Timeline) -> Timeline:
-    step = timeline.last_step
+def _undo(timeline: Timeline, step: Line | None) -> Timeline:
     if step is None:
         raise Refusal("nothing-to-undo", say("records.nothing-to-undo"))
     since = []

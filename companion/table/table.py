@@ -8,9 +8,10 @@ from collections.abc import Callable, Mapping
 
 from companion.config import Config
 from companion.games.lights import Beat, Scene
-from companion.games.phrases import listed
 from companion.games.protocol import AnyGame, Public
-from companion.storage.store import Store, set_setting
+from companion.language.catalogue import words
+from companion.language.message import Text
+from companion.storage.store import Store, add_to_log, set_setting
 from companion.table.input.controls import Controls
 from companion.table.lights.ceremony import Ceremony
 from companion.table.lights.painter import Painter
@@ -18,12 +19,13 @@ from companion.table.lights.scenes import Cues, Lights, lobby_scene, with_seat_s
 from companion.table.play.bots import Bots
 from companion.table.play.lifecycle import Lifecycle
 from companion.table.play.moves import Moves
-from companion.table.screens import views
+from companion.table.power import Power
+from companion.table.screens import log, views
 from companion.table.screens.notices import Notices
 from companion.table.screens.subscribers import Screens
 from companion.table.seats.code import renew_code, table_code
 from companion.table.seats.joining import Joining
-from companion.table.seats.seating import Seating, digest
+from companion.table.seats.seating import Seating, Sitter, digest
 from companion.table.selftest.monitor import DeviceMonitor
 from companion.table.words import news, refuse
 
@@ -48,11 +50,11 @@ class Table:
         store.write(set_setting("starts", starts + 1))
         self.store = store
         self._use_code(table_code(store, config))
-        self.power_off = power_off
-        self.problems: dict[str, str] = {}
+        self.problems: dict[str, Text] = {}
         self.screens = Screens(starts)
         self.lights = Lights(config.leds.layout(), play)
-        self.notices = Notices()
+        self.notices = Notices(store)
+        self.power = Power(self.notices, power_off)
         self.seating = Seating(store)
         self.lifecycle = Lifecycle(store, games, self.seating, self.notices, rng)
         self.joining = Joining(store, self.seating, self.lifecycle, self.notices, self.screens)
@@ -61,7 +63,13 @@ class Table:
         self.ceremony = Ceremony()
         self._cues = Cues(self.ceremony)
         self.controls = Controls(
-            self.seating, self.lifecycle, self.joining, self.moves, self.notices, self._cues, self.shut_down
+            self.seating,
+            self.lifecycle,
+            self.joining,
+            self.moves,
+            self.notices,
+            self._cues,
+            self.power.shut_down,
         )
         self.bots = Bots(self.seating, self.lifecycle, self.moves, self.controls, self.ceremony, rng)
         self._code_is_fixed = config.table_code is not None
@@ -73,17 +81,18 @@ class Table:
         self._use_code(renew_code(self.store))
         self.notices.post("news", news("code-renewed"))
 
-    def shut_down(self) -> None:
-        if self.power_off is None:
-            raise refuse("no-shutdown")
-        self.power_off()
-        self.notices.post("instruction", news("shutting-down"))
+    def log_in_unfinished(self, said: Text) -> None:
+        """Leaves a warning for whoever resumes any game that was put away."""
+        entry = log.entry([said], warning=True)
+        unfinished = self.store.unfinished_logs()
+        self.store.write(*(add_to_log(game_id, last + 1, entry) for game_id, last in unfinished))
 
     def cards(self) -> object:
         match = self.lifecycle.live()
         return match.game.cards(match.state)
 
     def publish(self, now: float) -> None:
+        self.notices.log.save()
         match = self.lifecycle.match
         public = match.game.public(match.state, match.choice) if match else Public(None, None)
         beats, run = (
@@ -98,7 +107,8 @@ class Table:
             if sitter.key:
                 owns[sitter.key] = seat, self._own(seat)
         # Last, so that a crowd of spectators never delays a seat.
-        owns[self._code_key] = None, views.Own()
+        watching = [each.watch_key for each in self.seating.sitters.values() if each.watch_key]
+        owns |= dict.fromkeys([self._code_key, *watching], (None, views.Own()))
         self.screens.publish(
             {key: (seat, b"%b,%b" % (shared, views.fields(own))) for key, (seat, own) in owns.items()}
         )
@@ -111,21 +121,18 @@ class Table:
         match, playing = self.lifecycle.match, self.lifecycle.playing
         problems = dict(self.problems)
         if self.controls.stuck:
-            problems["stuck"] = news("stuck", buttons=listed(sorted(self.controls.stuck)))
+            problems["stuck"] = news("stuck", buttons=sorted(self.controls.stuck))
         if self.monitor.test:
             problems["test"] = news("testing")
         if waiting := self.bots.empty_handed():
             problems["bots"] = news("bot-needs-cards", name=self.seating.name(waiting[0]))
+        if left := [each.name for each in self.seating.sitters.values() if each.vacant and not each.bot]:
+            problems["left"] = news("seat-vacant", name=left[0])
         return views.TableView(
             game=match.game.name if match else None,
             game_id=match.id if match else None,
             playing=playing,
-            seats=[
-                views.SeatView(
-                    seat, each.name, bool(each.key), each.bot, bool(self.seating.waiting_claim(seat))
-                )
-                for seat, each in self.seating.sitters.items()
-            ],
+            seats=[self._seat_view(*each) for each in self.seating.sitters.items()],
             takes_bots=bool(match and match.game.has_bots),
             can_undo=bool(
                 match
@@ -136,8 +143,24 @@ class Table:
             can_redo=match is not None and bool(match.timeline.undone),
             scanning=self.controls.scanning,
             notice=self.notices.notice,
-            problems=problems,
+            instruction=self.notices.instruction,
+            log=(self.notices.log.length, self.notices.log.warnings),
+            problems={name: words(each) for name, each in problems.items()},
+            faults=list(problems.values()),
             beat=beat,
+        )
+
+    def _seat_view(self, seat: int, sitter: Sitter) -> views.SeatView:
+        claim = self.seating.waiting_claim(seat)
+        return views.SeatView(
+            seat,
+            sitter.name,
+            phone=bool(sitter.key),
+            bot=sitter.bot,
+            claimed=bool(claim),
+            unattended=bool(claim and claim.succeeds),
+            vacant=sitter.vacant,
+            loan=sitter.watch_key and sitter.watch_key[:8],
         )
 
     def _own(self, seat: int) -> views.Own:

@@ -8,6 +8,7 @@ from companion.server.http import answer, at_table, body, caller
 from companion.server.streams import EventStream
 from companion.table.loop import Loop
 from companion.table.play.moves import Posted
+from companion.table.screens import log
 from companion.table.table import Table
 
 
@@ -26,6 +27,15 @@ def routes(loop: Loop) -> Blueprint:
     def move() -> Response:
         seat, posted = caller().seat, body(Posted)
         return answer(at_table(loop, lambda table, _: table.moves.post(seat, posted)))
+
+    @blueprint.get("/undo")
+    def undo() -> Response:
+        seat = caller().seat
+        return answer(at_table(loop, lambda table, _: table.moves.preview_undo(seat)))
+
+    @blueprint.get("/log")
+    def table_log() -> Response:
+        return answer({"entries": log.served(at_table(loop, lambda table, _: table.notices.log.entries))})
 
     @blueprint.get("/cards")
     def cards() -> Response:

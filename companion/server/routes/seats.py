@@ -8,30 +8,49 @@ from msgspec import Meta, Struct
 from companion.devices.fitted import Devices
 from companion.errors import Forbidden
 from companion.games.protocol import Seat
+from companion.language.message import say
 from companion.panel import BUTTONS, SEATS, confirming_buttons
 from companion.server.http import answer, at_table, body, caller
 from companion.table.loop import Loop
-from companion.table.seats.seating import Asker
-from companion.table.table import Table
+from companion.table.seats.seating import PIN_MARK, Asker
 
 _SEAT = f"/seats/<int(min={SEATS[0]}, max={SEATS[-1]}):seat>"
+
+_Name = Annotated[str, Meta(max_length=1000)]
+_Pin = Annotated[str, Meta(pattern=r"\A[0-9]{4,8}\Z")]
 
 
 class Joining(Struct, forbid_unknown_fields=True):
     seat: Seat
-    name: Annotated[str, Meta(max_length=1000)] | None = None
+    name: _Name | None = None
     bot: bool = False
     phone: bool = True
     claim: str | None = None
-    pin: Annotated[str, Meta(pattern=r"\A[0-9]{4,8}\Z")] | None = None
+    pin: _Pin | None = None
 
 
 class Switch(Struct, forbid_unknown_fields=True):
     on: bool
 
 
+class StandIn(Switch):
+    name: _Name | None = None  # Of the person who takes a seat that is nobody's.
+
+
+class Leaving(Struct, forbid_unknown_fields=True):
+    bot: bool = False
+
+
+class Lock(Struct, forbid_unknown_fields=True):
+    pin: _Pin | None
+
+
 def routes(loop: Loop, devices: Devices) -> Blueprint:
     blueprint = Blueprint("seats", __name__)
+
+    def has_buttons(seat: int) -> bool:
+        wired = confirming_buttons(seat) <= {BUTTONS[name] for name in devices.pins()}
+        return wired and "buttons" not in loop.table.problems
 
     @blueprint.post("/seats")
     def join() -> Response:
@@ -41,8 +60,10 @@ def routes(loop: Loop, devices: Devices) -> Blueprint:
                 at_table(loop, lambda table, _: table.joining.sit(asked.seat, asked.name, asked.bot))
             )
         asker = Asker(request.remote_addr or "", asked.claim)
+        buttons = has_buttons(asked.seat)
         welcome = at_table(
-            loop, lambda table, now: table.joining.join(asked.seat, asked.name, asker, now, asked.pin)
+            loop,
+            lambda table, now: table.joining.join(asked.seat, asked.name, asker, now, asked.pin, buttons),
         )
         return answer(welcome, 200 if welcome.token else 202)
 
@@ -52,13 +73,8 @@ def routes(loop: Loop, devices: Devices) -> Blueprint:
 
     @blueprint.post(f"{_SEAT}/claim")
     def approve(seat: int) -> Response:
-        by = caller().seat
-        wired = confirming_buttons(seat) <= {BUTTONS[name] for name in devices.pins()}
-
-        def allow(table: Table, _: float) -> None:
-            table.joining.approve(seat, by, has_buttons=wired and "buttons" not in table.problems)
-
-        return answer(at_table(loop, allow))
+        by, buttons = caller().seat, has_buttons(seat)
+        return answer(at_table(loop, lambda table, _: table.joining.approve(seat, by, buttons)))
 
     @blueprint.delete(f"{_SEAT}/claim")
     def deny(seat: int) -> Response:
@@ -66,14 +82,27 @@ def routes(loop: Loop, devices: Devices) -> Blueprint:
 
     @blueprint.put(f"{_SEAT}/bot")
     def stand_in(seat: int) -> Response:
-        on = body(Switch).on
-        return answer(at_table(loop, lambda table, _: table.joining.stand_in(seat, on)))
+        asked, by = body(StandIn), caller().seat
+        return answer(at_table(loop, lambda table, _: table.joining.stand_in(seat, asked.on, by, asked.name)))
+
+    @blueprint.post(f"{_SEAT}/leave")
+    def leave(seat: int) -> Response:
+        bot, by = body(Leaving).bot, caller().seat
+        return answer(at_table(loop, lambda table, _: table.joining.leave(seat, by, bot)))
+
+    @blueprint.put(f"{_SEAT}/pin")
+    def lock(seat: int) -> Response:
+        pin = body(Lock).pin
+        if caller().seat != seat:
+            raise Forbidden(say("table-refusals.not-yours-to-lock"))
+        token = request.headers["Authorization"].split()[1].partition(PIN_MARK)[0]
+        return answer(at_table(loop, lambda table, _: table.joining.set_pin(seat, token, pin)))
 
     @blueprint.put(f"{_SEAT}/scanning")
     def scanning(seat: int) -> Response:
         on = body(Switch).on
         if on and caller().seat != seat:
-            raise Forbidden("Only that seat's phone can ask for the reader. Hold the seat's button instead.")
+            raise Forbidden(say("table-refusals.not-yours-to-scan"))
         return answer(at_table(loop, lambda table, now: table.controls.lend_reader(seat, on, now)))
 
     return blueprint

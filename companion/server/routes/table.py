@@ -18,7 +18,7 @@ def routes(loop: Loop, address: Callable[[], str], simulated: bool) -> Blueprint
         code = loop.table.code
         link = f"{address()}/?code={code}"
         qr = segno.make_qr(link, error="m").svg_data_uri(light="#fff", omitsize=True)
-        shuts_down = loop.table.power_off is not None
+        shuts_down = loop.table.power.turn_off is not None
         return answer(
             {"code": code, "link": link, "qr": qr, "simulated": simulated, "shuts_down": shuts_down}
         )
@@ -30,6 +30,6 @@ def routes(loop: Loop, address: Callable[[], str], simulated: bool) -> Blueprint
 
     @blueprint.post("/table/shutdown")
     def shut_down() -> Response:
-        return answer(at_table(loop, lambda table, _: table.shut_down()))
+        return answer(at_table(loop, lambda table, _: table.power.shut_down()))
 
     return blueprint

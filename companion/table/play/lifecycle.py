@@ -1,7 +1,7 @@
 """Starting, resuming and putting away games."""
 
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -10,17 +10,20 @@ from msgspec.structs import replace
 
 from companion.decks.library import DeckUpdate, Library
 from companion.errors import CompanionError, Malformed, NotFound, Refusal
-from companion.games.protocol import RECORD_FORMAT, AnyGame, Player, Seated, Settings
+from companion.games.protocol import RECORD_FORMAT, AnyGame, Player, Seated, Settings, sentences
 from companion.history.past import Entrant, entrants, find
-from companion.language.message import say
+from companion.history.past import settings as settings_of
+from companion.language.message import Text, say
+from companion.names import fold_name
 from companion.records import lines
 from companion.records.journal import Reading
-from companion.records.timeline import begin
+from companion.records.timeline import Timeline, begin
 from companion.storage import store as stored
 from companion.storage.database import Statement
 from companion.storage.store import Store
 from companion.table.play.match import Match, shuffle, with_deals
 from companion.table.screens.notices import Notices
+from companion.table.seats import credit
 from companion.table.seats.seating import Seating, Sitter
 from companion.table.words import news, refuse
 
@@ -29,12 +32,16 @@ class Offer(Struct, frozen=True):
     """A game as the lobby offers it to those now seated."""
 
     name: str
-    title: str
-    blurb: str
+    title: Text
+    blurb: Text
     players: tuple[int, int]
     bots: bool
     settings: Settings
     options: object
+
+
+def _returning(player: Entrant, since: int) -> Sitter:
+    return Sitter(player.name, since, bot=player.bot, vacant=player.bot)
 
 
 class Lifecycle:
@@ -56,7 +63,7 @@ class Lifecycle:
             try:
                 self._show_resumed(Match.load(store, games, game_id))
             except CompanionError as error:
-                notices.post("instruction", news("unreadable", reason=error.message))
+                notices.post("instruction", news("unreadable", reason=error.said))
 
     @property
     def playing(self) -> bool:
@@ -91,23 +98,35 @@ class Lifecycle:
                 game.blurb,
                 (game.player_counts[0], game.player_counts[-1]),
                 game.has_bots,
-                self._settings(game, self._last_settings(game)),
+                self._settings(game, self._last_settings(game), seats),
                 game.offer(seats),
             )
             for game in self.games.values()
         ]
 
-    def start_again(self, name: str | None = None, settings: Settings | None = None) -> int:
-        """Starts the last game, or this one, with its settings made to suit those now seated."""
-        game = lines.find_game(self.games, name or self.last_game())
-        last = self._last_settings(game) if settings is None else settings
-        return self.start({**self._settings(game, last), "game": game.name})
+    def start_again(self) -> int:
+        """Starts the last game, with its settings made to suit those now seated."""
+        game = self.games[self.last_game()]
+        settings = self._settings(game, self._last_settings(game), list(self._seating.sitters))
+        return self.start({**settings, "game": game.name})
 
-    def start(self, request: Mapping[str, Any]) -> int:
+    def rematch(self, game_id: int, abandon: bool = False) -> int:
+        """For whoever is seated. At an empty table, that game's players sit down again."""
+        row, since = find(self._store, game_id), self._store.next_game_id()
+        game = lines.find_game(self.games, row.game)
+        sitters = self._present() or {each.seat: _returning(each, since) for each in entrants(row)}
+        settings = self._settings(game, settings_of(self._store, row), list(sitters))
+        return self._start({**settings, "game": game.name, "abandon": abandon}, sitters)
+
+    def start(self, request: Mapping[str, Any], seats: Collection[int] | None = None) -> int:
+        """A game for only some `seats` is a one-off, and its settings are not offered again."""
+        sitters = {seat: each for seat, each in self._present().items() if seats is None or seat in seats}
+        return self._start(request, sitters, remember=seats is None)
+
+    def _start(self, request: Mapping[str, Any], sitters: Mapping[int, Sitter], remember: bool = True) -> int:
         game = lines.find_game(self.games, request.get("game", next(iter(self.games))))
         chosen = {key: value for key, value in request.items() if key not in ("game", "abandon")}
-        settings = self._settings(game, {}) | chosen
-        sitters = self._seating.sitters
+        settings = self._settings(game, {}, list(sitters)) | chosen
         players = [Player(seat, sitter.name) for seat, sitter in sitters.items()]
         fields = {**settings, "format": RECORD_FORMAT, "game": game.name, "players": players}
         deck_name = settings.get("deck")
@@ -134,43 +153,43 @@ class Lifecycle:
             stored.set_setting("live_game", match.id),
             *stored.add_game(match.id, game.name, entered, deck_name, opening.header, piles),
             *self._seating.statements(seated),
-            stored.set_setting("last_game", game.name),
-            stored.set_setting(f"settings:{game.name}", settings),
         ]
+        if remember:
+            statements.append(stored.set_setting("last_game", game.name))
+            statements.append(stored.set_setting(f"settings:{game.name}", settings))
         self._store.recycle_log()
         match.commit(self._store, *with_deals(opening, (), piles), None, statements)
         self._seating.accept(seated)
-        self.match = match
-        self._notices.clear()
+        self._show(match)
         return match.id
 
     def put_away(self) -> None:
         self._leave_game(stored.set_setting("live_game", None))
-        if self.playing:
+        unfinished = self.playing
+        self._show(None)
+        if unfinished:
             self._notices.post("news", news("abandoned"))
-        self.match = None
 
-    def resume(self, game_id: int) -> None:
-        """A phone keeps its seat only if it was in that game, as the seat's secrets come with it."""
-        if self.playing:
+    def resume(self, game_id: int, abandon: bool = False) -> None:
+        if self.playing and not abandon:
             raise refuse("in-progress")
         match = Match.load(self._store, self.games, game_id)
         if match.progress.over:
             raise refuse("already-over")
-        seated: dict[int, Sitter | None] = {}
-        for player in entrants(find(self._store, game_id)):
-            sitter = self._seating.sitters.get(player.seat)
-            if (
-                sitter
-                and sitter.name == player.name
-                and (sitter.since <= game_id or sitter.game_id == game_id)
-            ):
-                seated[player.seat] = replace(sitter, game_id=game_id)
-            else:
-                seated[player.seat] = Sitter(player.name, since=game_id, bot=player.bot, game_id=game_id)
+        seated = self._seats_on_resuming(game_id)
         self._leave_game(stored.set_setting("live_game", game_id), *self._seating.statements(seated))
         self._seating.accept(seated)
         self._show_resumed(match)
+
+    def displaced(self, game_id: int) -> list[str]:
+        """The people whom resuming that game would sign out, unseat or leave out."""
+        after = self._seats_on_resuming(game_id)
+        return [
+            each.name
+            for seat, each in self._seating.sitters.items()
+            if not each.vacant
+            and not ((kept := after.get(seat)) and (kept.name, kept.key) == (each.name, each.key))
+        ]
 
     def export(self, game_id: int) -> bytes | None:
         """The record, if this is the game on the table: the only one that has to be made final first."""
@@ -193,16 +212,66 @@ class Lifecycle:
         self._store.write(*stored.delete_game(game_id))
         self._store.scrub()
 
-    def credit(self, seat: int, name: str) -> None:
-        """From now the game has this person in the seat, and counts as theirs."""
+    def reseat(self, seat: int, sitter: Sitter) -> None:
+        """From now the game in progress has this sitter in the seat, under their name."""
         match = self.live()
-        opening = match.opening
-        players = tuple(Player(seat, name) if each.seat == seat else each for each in opening.players)
-        listed = entrants(find(self._store, match.id))
-        listed = [Entrant(seat, name) if each.seat == seat else each for each in listed]
-        self._store.write(*stored.set_players(match.id, listed, replace(opening, players=players)))
-        self.match = Match.load(self._store, self.games, match.id)
-        self.match.choice, self.match.questions = match.choice, match.questions
+        players = tuple(
+            Player(seat, sitter.name) if each.seat == seat else each for each in match.opening.players
+        )
+        before = entrants(find(self._store, match.id))
+        # Until the end, when it is known who made most moves, the seat counts for the last person in it.
+        entered = [
+            Entrant(seat, sitter.player) if each.seat == seat and sitter.player else each for each in before
+        ]
+        renamed = stored.set_players(match.id, entered, replace(match.opening, players=players))
+        self._seating.put(seat, sitter, *renamed)
+        if players != match.opening.players:
+            self.match = Match.load(self._store, self.games, match.id)
+            self.match.choice, self.match.questions = match.choice, match.questions
+
+    def credits(self, timeline: Timeline) -> list[Statement]:
+        """If the live game ends with this timeline, what makes each seat count for whoever played it."""
+        match = self.live()
+        if not match.game.progress(timeline.state).over:
+            return []
+        handovers = [each.handover for each in self._notices.log.entries if each.handover]
+
+        def credited(entrant: Entrant) -> Entrant:
+            own = [each for each in handovers if each.seat == entrant.seat]
+            if not (own and self.match_of(entrant.seat)):
+                return entrant
+            last = credit.handover(timeline, entrant.seat, self._seating.sitters[entrant.seat].player)
+            return credit.credited(entrant, [*own, last])
+
+        entered = [credited(each) for each in entrants(find(self._store, match.id))] if handovers else []
+        return stored.set_players(match.id, entered, match.opening) if entered else []
+
+    def free_leavers(self) -> None:
+        """The seat of a player who left stays only as long as their game goes on."""
+        for seat in self._seating.sitters.keys() - self._present().keys():
+            if not (self.playing and self.match_of(seat)):
+                self._seating.put(seat, None)
+
+    def _present(self) -> dict[int, Sitter]:
+        return {seat: each for seat, each in self._seating.sitters.items() if each.bot or not each.vacant}
+
+    def _seats_on_resuming(self, game_id: int) -> dict[int, Sitter | None]:
+        """A phone keeps its seat only if it was in that game, as the seat's secrets come with it."""
+        players, sitters = entrants(find(self._store, game_id)), self._seating.sitters
+        names = {fold_name(each.name) for each in players}
+        # A player who has since sat down elsewhere gets up, so that they can ask for their old seat.
+        seated: dict[int, Sitter | None] = {
+            seat: None for seat, each in sitters.items() if fold_name(each.name) in names
+        }
+        for player in players:
+            sitter = sitters.get(player.seat)
+            if not (
+                sitter
+                and (sitter.game_id == game_id or (sitter.name == player.name and sitter.since <= game_id))
+            ):
+                sitter = _returning(player, game_id)
+            seated[player.seat] = replace(sitter, game_id=game_id)
+        return seated
 
     def _last_deck_updates(self) -> Sequence[DeckUpdate]:
         """Cards that a finished game never showed. An undo would make them secret again, so they wait."""
@@ -216,13 +285,17 @@ class Lifecycle:
         """Writes a change after which the game on the table can no longer be undone."""
         self._store.write(*(each.statement for each in self._last_deck_updates()), *statements)
 
-    def _show_resumed(self, match: Match) -> None:
+    def _show(self, match: Match | None) -> None:
         self.match = match
+        self._notices.clear()
+        self._notices.log.open(match.id if match else None)
+        self.free_leavers()
+
+    def _show_resumed(self, match: Match) -> None:
+        self._show(match)
         if match.cut_short or not match.progress.over:
-            layout = match.game.layout_words(match.state)
-            self._notices.post(
-                "instruction", news("cut-short" if match.cut_short else "resumed", layout=layout)
-            )
+            told = news("cut-short" if match.cut_short else "resumed")
+            self._notices.post("instruction", sentences(told, match.game.layout_words(match.state)))
 
     def _last_settings(self, game: AnyGame) -> Settings:
         last: Settings = self._store.setting(f"settings:{game.name}", {})
@@ -230,11 +303,10 @@ class Lifecycle:
             del last["deck"]
         return last
 
-    def _settings(self, game: AnyGame, last: Settings) -> Settings:
-        seats = list(self._seating.sitters)
+    def _settings(self, game: AnyGame, last: Settings, seats: Sequence[int]) -> Settings:
         results = self.match.game.result(self.match.state) if self.match and not self.playing else ()
         winners = [standing.seat for standing in results if standing.won and self.match_of(standing.seat)]
-        first = self._rng.choice(winners or seats or [1])
+        first = self._rng.choice([seat for seat in winners if seat in seats] or seats or [1])
         deck = {"deck": game.deck_format.shipped[0]} if game.deck_format else {}
         return game.default_settings(deck | last, seats, first)
 
@@ -244,7 +316,7 @@ class Lifecycle:
         try:
             owner, deck = self.library.get(name)
         except NotFound as missing:
-            raise Refusal("no-deck", missing.message) from None
+            raise Refusal("no-deck", missing.said) from None
         if owner != game.name:
             raise refuse("wrong-deck", title=game.title)
         return deck

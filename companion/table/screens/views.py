@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from companion.games.lights import Beat
 from companion.games.protocol import Move
+from companion.language.message import Text
 from companion.table.screens.notices import Notice
 
 _encode = msgspec.json.Encoder().encode
@@ -18,6 +19,9 @@ class SeatView(Struct, frozen=True, omit_defaults=True):
     phone: bool = False
     bot: bool = False
     claimed: bool = False  # A new phone is asking for it.
+    unattended: bool = False  # Nobody is there to allow that, so it succeeds unless it is refused.
+    vacant: bool = False
+    loan: str | None = None  # Set while the seat is behind a PIN, and new each time that it moves.
 
 
 class TableView(Struct, frozen=True, kw_only=True):
@@ -30,7 +34,10 @@ class TableView(Struct, frozen=True, kw_only=True):
     can_redo: bool
     scanning: int | None
     notice: Notice | None
-    problems: dict[str, str]
+    instruction: Notice | None
+    log: tuple[int, int]  # How many entries it has, and how many of them are warnings.
+    problems: dict[str, str]  # In English.
+    faults: list[Text]  # The same, for pages.
     beat: Beat | None
 
 
@@ -46,7 +53,7 @@ class Shared(Struct, frozen=True):
 class Own(Struct, frozen=True):
     you: object = None
     moves: Sequence[Move] = ()
-    aside: str | None = None  # Why this seat's card was refused.
+    aside: Text | None = None  # Why this seat's card was refused.
 
 
 def fields(part: Shared | Own) -> bytes:

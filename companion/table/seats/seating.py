@@ -6,18 +6,24 @@ import secrets
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import count
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from companion.errors import Malformed
+from companion.language.message import say
+from companion.names import fold_name
 from companion.storage.database import Statement
 from companion.storage.store import Store, set_seat
 from companion.table.words import SEAT_NAMES, refuse
 
 LONGEST_NAME = 24
 CLAIM_SECONDS = 90.0
+OBJECTION_SECONDS = 30.0  # For anyone to say no to a claim that nobody is there to allow.
 PIN_MARK = "."  # Joins a token to its PIN, and is in no token.
+WATCH_MARK = "-watching"  # After a token that has a PIN, it opens what is public, for the lock screen.
 
 
 class Sitter(Struct, frozen=True, omit_defaults=True):
@@ -26,6 +32,13 @@ class Sitter(Struct, frozen=True, omit_defaults=True):
     key: str | None = None  # The digest of their phone's token.
     bot: bool = False
     game_id: int | None = None  # The game whose secrets are theirs to see.
+    watch_key: str | None = None  # Set while the token needs a PIN.
+    vacant: bool = False  # No person belongs here: it is a bot's own seat, or its player has left.
+
+    @property
+    def player(self) -> str | None:
+        """The person who makes the seat's moves, if one does."""
+        return None if self.bot or self.vacant else self.name
 
 
 class Asker(Struct, frozen=True):
@@ -44,6 +57,14 @@ class Claim:
     address: str
     expires: float
     approved: bool = False
+    succeeds: float | None = None  # When it does so by itself.
+
+    def count_down(self, now: float) -> None:
+        if self.succeeds is None:
+            self.succeeds, self.expires = now + OBJECTION_SECONDS, now + CLAIM_SECONDS
+
+    def seconds_left(self, now: float) -> int | None:
+        return None if self.succeeds is None else max(math.ceil(self.succeeds - now), 0)
 
     def is_from(self, asker: Asker, name: str | None) -> bool:
         """Once it is approved, the same request from the same address is enough."""
@@ -61,13 +82,22 @@ def new_secret() -> str:
     return secrets.token_urlsafe(32)
 
 
+def signed_in(sitter: Sitter, token: str | None, pin: str | None = None) -> Sitter:
+    """The sitter with this token as their only way in, or with none."""
+    if token and pin:
+        return replace(sitter, key=digest(f"{token}{PIN_MARK}{pin}"), watch_key=digest(token + WATCH_MARK))
+    return replace(sitter, key=token and digest(token), watch_key=None)
+
+
 def clean_name(name: str | None) -> str | None:
     """None where no name was given."""
     cleaned = " ".join(unicodedata.normalize("NFC", name or "").split())
     if len(cleaned) > LONGEST_NAME:
-        raise Malformed(f"A name is at most {LONGEST_NAME} characters. Shorten it.")
+        raise Malformed(say("table-refusals.name-long", most=LONGEST_NAME))
     if any(unicodedata.category(each) == "Cc" or each in "\u202d\u202e" for each in cleaned):
-        raise Malformed("That name has a control character in it. Type it again.")
+        raise Malformed(say("table-refusals.name-control"))
+    if cleaned and not fold_name(cleaned):
+        raise Malformed(say("table-refusals.name-invisible"))
     return cleaned or None
 
 
@@ -81,6 +111,14 @@ class Seating:
     def name(self, seat: int) -> str:
         return self.sitters[seat].name if seat in self.sitters else SEAT_NAMES[seat]
 
+    def name_for(self, seat: int, typed: str | None, otherwise: str) -> str:
+        """A name that no other seat goes by. One that was not typed is given a number if it needs one."""
+        taken = {fold_name(each.name) for other, each in self.sitters.items() if other != seat}
+        if typed and fold_name(typed) in taken:
+            raise refuse("name-taken", name=typed)
+        numbered = (f"{otherwise} {number}" if number > 1 else otherwise for number in count(1))
+        return typed or next(name for name in numbered if fold_name(name) not in taken)
+
     def is_bot(self, seat: int) -> bool:
         return seat in self.sitters and self.sitters[seat].bot
 
@@ -92,18 +130,18 @@ class Seating:
         merged = {**self.sitters, **changes}
         self.sitters = {seat: sitter for seat, sitter in sorted(merged.items()) if sitter}
 
-    def put(self, seat: int, sitter: Sitter | None) -> None:
-        self._store.write(set_seat(seat, sitter))
+    def put(self, seat: int, sitter: Sitter | None, *also: Statement) -> None:
+        self._store.write(set_seat(seat, sitter), *also)
         self.accept({seat: sitter})
         self.claims.pop(seat, None)
 
-    def open_claim(self, seat: int, name: str | None, address: str, now: float) -> str:
+    def open_claim(self, seat: int, name: str | None, address: str, now: float) -> tuple[str, Claim]:
         # One at a time, so that the table always knows whose claim it is confirming.
         if seat in self.claims:
             raise refuse("claim-pending", name=self.name(seat))
         secret = new_secret()
         self.claims[seat] = Claim(digest(secret), name, address, now + CLAIM_SECONDS)
-        return secret
+        return secret, self.claims[seat]
 
     def waiting_claim(self, seat: int) -> Claim | None:
         claim = self.claims.get(seat)

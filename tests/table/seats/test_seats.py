@@ -18,6 +18,14 @@ def approve(table, seat, by):
     table.do(lambda table, _: table.joining.approve(seat, by))
 
 
+def take(table, seat, name=None):
+    """Moves the seat to a new phone, with its own buttons' consent."""
+    claim = ask_for(table, seat, name=name).claim
+    approve(table, seat, seat)
+    table.tokens[seat] = ask_for(table, seat, claim).token
+    return table.tokens[seat]
+
+
 def test_a_press_sits_you_down_and_another_stands_you_up(table):
     table.press("seat2-free", "seat4-probe", "seat2-process")
     assert seated(table) == [4]
@@ -109,12 +117,13 @@ def test_a_claim_runs_out_and_meanwhile_the_seat_can_still_vote(table):
         ask_for(table, 1, claim)
 
 
-def test_a_seat_without_a_phone_needs_confirming_once_it_holds_a_secret(table):
+def test_a_seat_without_a_phone_needs_confirming_in_mid_game_even_with_no_cards(table):
     table.press("seat1-free", "seat2-free", "seat3-free")
     table.begin()
     table.scan("A01", holding=1)
     assert ask_for(table, 1).token is None
-    assert ask_for(table, 2).token
+    assert ask_for(table, 2).token is None
+    approve(table, 2, 2)
     assert table.notice == "A phone has joined Blue's seat."
 
 
@@ -156,7 +165,7 @@ def test_joining_a_later_game_is_no_way_to_see_a_hand_in_an_earlier_one(table):
     table.begin()
     table.scan("A01", holding=2)
     table.begin(abandon=True)
-    token = ask_for(table, 2).token
+    token = take(table, 2)
     table.do(lambda table, _: table.lifecycle.put_away())
     table.do(lambda table, _: table.lifecycle.resume(1))
     assert table.table.screens.audience(digest(token)) is None
@@ -182,7 +191,7 @@ def test_presses_just_after_the_end_do_not_make_it_final(table):
     assert not table.view()["table"]["can_undo"]
     table.press("seat1-free")
     table.press("undo", seconds=1.6)
-    assert table.game["phase"] == "vote"
+    assert table.game["phase"] == "pick"
 
 
 def test_a_phone_that_joins_after_the_end_does_not_get_the_cards_that_were_left(table):
@@ -210,7 +219,7 @@ def test_a_phone_that_joins_in_mid_game_does_not_rename_a_player_who_has_a_name(
     table.press("seat1-free", "seat3-free")
     table.call("POST", "/api/seats", {"seat": 2, "name": "Bo", "phone": False})
     table.begin()
-    ask_for(table, 2, name="Someone else")
+    take(table, 2, "Someone else")
     assert table.view()["table"]["seats"][1]["name"] == "Bo"
 
 
@@ -304,5 +313,5 @@ def test_a_phone_that_took_over_in_a_game_keeps_its_seat_when_that_game_is_resum
 def test_a_seat_that_goes_by_its_colour_takes_the_name_on_a_phone_that_joins_in_mid_game(table):
     table.press("seat3-free")
     sit_and_begin(table, seats=(1, 2))
-    ask_for(table, 3, name="Dan")
-    assert (table.game["players"][2]["name"], table.notice) == ("Dan", "A phone has joined Dan's seat.")
+    take(table, 3, "Dan")
+    assert (table.game["players"][2]["name"], table.notice) == ("Dan", "Dan now plays in place of Yellow.")
