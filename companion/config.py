@@ -1,9 +1,9 @@
 """The config file: its keys, their defaults, and a plain sentence for every fault in it."""
 
-import difflib
 import re
 import tomllib
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args, get_type_hints
@@ -13,6 +13,7 @@ from msgspec import Meta, Struct
 
 from companion import panel
 from companion.errors import Malformed
+from companion.language.message import Text, say
 from companion.panel import Segment
 
 MAX_FILE_BYTES = 64_000
@@ -42,23 +43,24 @@ _SPI_BUSES = (
 )
 _UART_PINS = (14, 15)
 _UART_PORTS = ("/dev/serial0", "/dev/ttyAMA0", "/dev/ttyS0")
+_SERIAL_PORTS = ["serial/by-id/*", "ttyACM*", "ttyUSB*", "serial0", "ttyAMA0"]  # In /dev.
 _LANES = [panel.lane_name(track, seat) for track in panel.TRACKS for seat in panel.SEATS]
+_SEGMENTS = [*panel.SEGMENT_LENGTHS, *_LANES]
 
-# Each description completes the sentence "Set it to ...".
+# Each description is a message that completes "Set it to ...". Each `extra` is for host/fields.py.
 _HostName = Annotated[str, Meta(pattern=r"\A[A-Za-z0-9_-]{1,63}(\.[A-Za-z0-9_-]{1,63})*\Z", max_length=253)]
-_Host = Annotated[
-    _HostName | None, Meta(description='a host name or IPv4 address alone, such as "192.168.1.50"')
-]
-_Switch = Annotated[bool, Meta(description="true or false")]
+_Host = Annotated[_HostName | None, Meta(description="config.wants-host")]
+_Switch = Annotated[bool, Meta(description="config.wants-switch")]
 _ONE_LINE = r"\A[^\x00-\x1f]+\Z"
 
 
 class Buttons(Struct, frozen=True):
     driver: Literal["auto", "lgpio", "rpi-gpio", "none"] = "auto"
-    chip: Annotated[
-        Annotated[int, Meta(ge=0, le=999)] | None, Meta(description="the N of /dev/gpiochipN")
+    chip: Annotated[Annotated[int, Meta(ge=0, le=999)] | None, Meta(description="config.wants-chip")] = None
+    pins: Annotated[
+        dict[str, int] | None,
+        Meta(description="config.wants-pins", extra={"names": list(panel.BUTTONS), "between_games": True}),
     ] = None
-    pins: Annotated[dict[str, int] | None, Meta(description="BCM numbers, such as undo = 1")] = None
     simulate: _Switch = False
 
 
@@ -67,12 +69,13 @@ class Reader(Struct, frozen=True):
         str,
         Meta(
             pattern=r"\A(auto|none|/[^\x00-\x1f]+)\Z",
-            description='"auto", "none" or a full path, such as "/dev/ttyACM0"',
+            description="config.wants-reader-port",
+            extra={"words": ["auto", "none"], "found": _SERIAL_PORTS},
         ),
     ] = "auto"
     protocol: Literal["lines", "rdm6300", "pn532"] = "lines"
     baud: Annotated[
-        Annotated[int, Meta(ge=300, le=4_000_000)] | None, Meta(description="a speed such as 9600")
+        Annotated[int, Meta(ge=300, le=4_000_000)] | None, Meta(description="config.wants-baud")
     ] = None
     simulate: _Switch = False
 
@@ -83,19 +86,22 @@ class Reader(Struct, frozen=True):
 
 class Leds(Struct, frozen=True):
     driver: Literal["ws2812", "apa102", "sk9822", "wled", "none"] = "ws2812"
-    device: Annotated[str, Meta(pattern=_ONE_LINE, description='a path such as "/dev/spidev0.0"')] = (
-        "/dev/spidev0.0"
-    )
+    device: Annotated[
+        str,
+        Meta(
+            pattern=_ONE_LINE,
+            description="config.wants-spi",
+            extra={"words": ["/dev/spidev0.0"], "found": ["spidev[0-6].*"]},
+        ),
+    ] = "/dev/spidev0.0"
     order: Literal["rgb", "rbg", "grb", "gbr", "brg", "bgr"] | None = None
     host: _Host = None
-    port: Annotated[int, Meta(ge=1, le=65535, description="a port from 1 to 65535")] = 4048
-    brightness: Annotated[float, Meta(gt=0, le=1, description="a number above 0 and up to 1")] = 0.3
-    max_milliamps: Annotated[
-        int, Meta(ge=100, le=100_000, description="what the LED supply can spare, from 100 to 100000")
-    ] = 1000
+    port: Annotated[int, Meta(ge=1, le=65535, description="config.wants-port")] = 4048
+    brightness: Annotated[float, Meta(gt=0, le=1, description="config.wants-brightness")] = 0.3
+    max_milliamps: Annotated[int, Meta(ge=100, le=100_000, description="config.wants-milliamps")] = 1000
     segments: Annotated[
         dict[str, Segment] | None,
-        Meta(description="lines such as vp = { first = 0, count = 60, reverse = false }"),
+        Meta(description="config.wants-segments", extra={"names": _SEGMENTS}),
     ] = None
     simulate: _Switch = False
 
@@ -113,12 +119,16 @@ class Leds(Struct, frozen=True):
 class Config(Struct, frozen=True):
     table_code: Annotated[
         Annotated[str, Meta(pattern=r"\A[A-Za-z0-9]{4,32}\Z")] | None,
-        Meta(description="4 to 32 letters and digits, in quotes"),
+        Meta(description="config.wants-table-code", extra={"secret": True}),
+    ] = None
+    host_key: Annotated[
+        Annotated[str, Meta(pattern=r"\A[!-~]{4,128}\Z")] | None,
+        Meta(description="config.wants-host-key", extra={"secret": True, "file_only": True}),
     ] = None
     address: _Host = None
     shutdown_command: Annotated[
         list[Annotated[str, Meta(pattern=_ONE_LINE)]],
-        Meta(description='a list of words, such as ["systemctl", "poweroff"]'),
+        Meta(description="config.wants-command", extra={"file_only": True}),
     ] = []
     buttons: Buttons = Buttons()
     reader: Reader = Reader()
@@ -126,13 +136,13 @@ class Config(Struct, frozen=True):
     # Not a key: the devices that the file names, which stay real when the rest are simulated.
     real_devices: frozenset[str] = frozenset()
 
-    def reserved_pins(self) -> dict[int, str]:
+    def reserved_pins(self) -> dict[int, Text]:
         """The pins that no button may use, each with its owner."""
         spi = _spi_pins(self.leds.device) if self.leds.on_spi else []
         uart = _UART_PINS if self.reader.on_header else ()
         return {
-            **dict.fromkeys(spi, f"SPI, for the LEDs on {self.leds.device}"),
-            **dict.fromkeys(uart, f"the UART, for the reader on {self.reader.port}"),
+            **dict.fromkeys(spi, say("config.owner-spi", device=self.leds.device)),
+            **dict.fromkeys(uart, say("config.owner-uart", port=self.reader.port)),
         }
 
 
@@ -149,31 +159,23 @@ def load_config(path: Path | None) -> Config:
     if path is None:
         return Config()
     try:
-        return _convert(_read(path))
+        return convert_config(parse_toml(read_text(path)))
     except Malformed as fault:
-        raise Malformed(f"{path}: {fault.message}") from None
+        raise Malformed(say("config.in-file", path=str(path), fault=fault.said)) from None
 
 
 def check_pins(pins: dict[str, int], config: Config) -> None:
     """Raises Malformed unless each button is known and has a usable pin to itself."""
-    _check_names(pins, panel.BUTTONS, "buttons.pins.")
+    check_names(pins, panel.BUTTONS, "buttons.pins.")
     reserved = config.reserved_pins()
     users: dict[int, str] = {}
     for name, pin in pins.items():
         if type(pin) is not int or pin not in GPIOS:
-            raise Malformed(
-                f"buttons.pins.{name} cannot be {_shown(pin)}. Set it to a BCM number from 0 to 27, "
-                "which is the GPIO number and not the position on the header."
-            )
+            raise _cannot_be(f"buttons.pins.{name}", pin, say("config.wants-pin"))
         if pin in reserved:
-            raise Malformed(
-                f"The button {name} is on GPIO{pin}, which belongs to {reserved[pin]}. "
-                "List your buttons under [buttons.pins], with that one on a free pin."
-            )
+            raise Malformed(say("config.pin-reserved", button=name, pin=pin, owner=reserved[pin]))
         if pin in users:
-            raise Malformed(
-                f"The buttons {users[pin]} and {name} are both on GPIO{pin}. Give each a pin of its own."
-            )
+            raise Malformed(say("config.pin-shared", first=users[pin], second=name, pin=pin))
         users[pin] = name
 
 
@@ -188,95 +190,120 @@ def _spi_pins(device: str) -> list[int]:
     ]
 
 
-def _read(path: Path) -> dict[str, Any]:
+def read_text(path: Path) -> str:
     try:
         with path.open("rb") as file:
             content = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
-        raise Malformed(f"{error.strerror}. Check the path, and that this user may read it.") from None
+        raise Malformed(say("config.unreadable", why=error.strerror)) from None
     if len(content) > MAX_FILE_BYTES:
-        raise Malformed(
-            f"A config is at most {MAX_FILE_BYTES // 1000} kB. Check that this is the right file."
-        )
+        raise Malformed(say("config.too-large", kilobytes=MAX_FILE_BYTES // 1000))
     try:
-        text = content.decode("utf-8-sig")
-        # tomllib's time and memory grow with the square of a dotted key's depth.
-        if any(line.count(".") > 200 for line in text.split("\n")):
-            raise Malformed("A line has over 200 dots, and no key is nested so deeply. Shorten it.")
-        return tomllib.loads(text)
+        return content.decode("utf-8-sig")
     except UnicodeDecodeError:
-        raise Malformed("The file is not UTF-8 text. Save it again as plain text in UTF-8.") from None
+        raise Malformed(say("config.not-utf-8")) from None
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    # tomllib's time and memory grow with the square of a dotted key's depth.
+    if any(line.count(".") > 200 for line in text.split("\n")):
+        raise Malformed(say("config.too-many-dots"))
+    try:
+        return tomllib.loads(text)
     except RecursionError:
-        raise Malformed("Its brackets are nested too deeply. Check that this is the right file.") from None
+        raise Malformed(say("config.too-deep")) from None
     except ValueError as error:
-        raise Malformed(
-            f"This is not valid TOML: {error}. Correct that line; text goes in straight quotes, "
-            'as in port = "auto".'
-        ) from None
+        raise Malformed(say("config.not-toml", why=str(error))) from None
 
 
-def _convert(document: dict[str, Any]) -> Config:
-    named = [name for name in _SECTIONS if name in document]
-    for name in named:
-        if not isinstance(document[name], dict):
-            raise Malformed(f"{name} is a section. Write [{name}] on a line, with its keys below it.")
-        _check_keys(document[name], _SECTIONS[name], f"{name}.")
-    _check_keys(document, Config, "")
-    real = [name for name in named if not document[name].get("simulate")]
-    config = msgspec.convert({**document, "real_devices": real}, Config)
+def convert_config(document: dict[str, Any]) -> Config:
+    values = _values(document, Config, "")
+    real = frozenset(name for name in _SECTIONS if name in values and not values[name].simulate)
+    config = Config(**values, real_devices=real)
+    if config.host_key and config.host_key.upper() == (config.table_code or "").upper():
+        raise Malformed(say("config.key-is-code"))
     if config.buttons.driver != "none":
         check_pins(config.buttons.pins or DEFAULT_PINS, config)
     _check_leds(config.leds)
     return config
 
 
-def _keys(section: type[Struct]) -> list[str]:
+def keys_of(section: type[Struct]) -> list[str]:
     return [key for key in section.__struct_fields__ if key != "real_devices"]
 
 
-def _check_keys(table: dict[str, Any], section: type[Struct], prefix: str) -> None:
-    hints = get_type_hints(section, include_extras=True)
+def _values(table: dict[str, Any], section: type[Struct], prefix: str) -> dict[str, Any]:
+    hints, values = get_type_hints(section, include_extras=True), {}
     for key, value in table.items():
-        if key not in _keys(section):
+        if key not in keys_of(section):
             _refuse_misplaced(key, prefix)
-            _check_names([key], _keys(section), prefix)
-        # The entries of these two are checked one by one, so that the fault can be named.
+            check_names([key], keys_of(section), prefix)
+        if prefix + key in _SECTIONS:
+            if not isinstance(value, dict):
+                raise Malformed(say("config.is-section", key=key))
+            values[key] = _SECTIONS[key](**_values(value, _SECTIONS[key], f"{key}."))
+            continue
+        # The entries of these two are read one by one, so that the fault can be named.
         if key == "pins" and isinstance(value, dict):
-            check_pins(value, Config(leds=Leds(driver="none")))
+            value = _pins(value)
         if key == "segments" and isinstance(value, dict):
-            _check_names(value, [*panel.SEGMENT_LENGTHS, *_LANES], "leds.segments.")
-            for name, segment in value.items():
-                if isinstance(segment, dict):
-                    _check_names(segment, _keys(Segment), f"leds.segments.{name}.")
-                _check_value(
-                    f"leds.segments.{name}", segment, Segment, "{ first = 0, count = 8 } or the like"
-                )
-        _check_value(prefix + key, value, hints[key], _wanted(hints[key]))
+            value = _segments(value)
+        values[key] = _value(prefix + key, value, hints[key], _wanted(hints[key]))
+    return values
 
 
-def _wanted(hint: Any) -> str:
+def _pins(table: dict[str, Any]) -> dict[str, int]:
+    check_names(table, panel.BUTTONS, "buttons.pins.")
+    pins = {
+        name: _value(f"buttons.pins.{name}", pin, int, say("config.wants-pin")) for name, pin in table.items()
+    }
+    check_pins(pins, Config(leds=Leds(driver="none")))
+    return pins
+
+
+def _segments(table: dict[str, Any]) -> dict[str, Segment]:
+    check_names(table, _SEGMENTS, "leds.segments.")
+    segments = {}
+    for name, segment in table.items():
+        if isinstance(segment, dict):
+            check_names(segment, keys_of(Segment), f"leds.segments.{name}.")
+        segments[name] = _value(f"leds.segments.{name}", segment, Segment, say("config.wants-segment"))
+    return segments
+
+
+def _wanted(hint: Any) -> Text:
     parts = get_args(hint)
-    if not parts:
-        return "a section"
     if isinstance(parts[-1], Meta):
-        return str(parts[-1].description)
-    return "one of " + ", ".join(f'"{choice}"' for choice in get_args(parts[0]) or parts)
+        return say(str(parts[-1].description))
+    choices = get_args(parts[0]) or parts
+    return say("config.wants-one-of", choices=", ".join(_shown(choice) for choice in choices))
 
 
-def _check_value(key: str, value: object, hint: Any, wanted: str) -> None:
-    try:
-        msgspec.convert(value, hint)
-    except msgspec.ValidationError:
-        # The table code is a secret, and these messages end up in logs.
-        shown = "that" if key == "table_code" else _shown(value)
-        raise Malformed(f"{key} cannot be {shown}. Set it to {wanted}.") from None
+def _value(key: str, value: object, hint: Any, wanted: Text) -> Any:
+    """A number in quotes, or a choice in capitals, can mean only one thing."""
+    for spelling in (value, value.lower()) if isinstance(value, str) else (value,):
+        with suppress(msgspec.ValidationError):
+            return msgspec.convert(spelling, hint, strict=False)
+    raise _cannot_be(key, value, wanted)
+
+
+def _cannot_be(key: str, value: object, wanted: Text) -> Malformed:
+    if key in ("table_code", "host_key"):  # These messages end up in logs.
+        kind = "secret"
+    elif isinstance(value, int) and value.bit_length() > 64:
+        kind = "large"
+    elif isinstance(value, dict | list):
+        kind = "table" if isinstance(value, dict) else "list"
+    else:
+        return Malformed(say("config.cannot-be", key=key, value=_shown(value), wanted=wanted))
+    return Malformed(say(f"config.cannot-be-{kind}", key=key, wanted=wanted))
 
 
 def _refuse_misplaced(key: str, prefix: str) -> None:
-    homes = [f"under [{name}]" for name, section in _SECTIONS.items() if key in _keys(section)]
+    homes = [f"under [{name}]" for name, section in _SECTIONS.items() if key in keys_of(section)]
     if key in panel.BUTTONS:
         homes.append("under [buttons.pins]")
-    if key in _keys(Config):
+    if key in keys_of(Config):
         homes.append("to the top of the file, above every [section]")
     if not prefix and key in _SERVE_OPTIONS:
         otherwise = f" Otherwise move it {' or '.join(homes)}." if homes else ""
@@ -288,45 +315,36 @@ def _refuse_misplaced(key: str, prefix: str) -> None:
         raise Malformed(f"{prefix}{key} is in the wrong place. Move it {' or '.join(homes)}.")
 
 
-def _check_names(names: Iterable[str], known: Iterable[str], prefix: str) -> None:
+def check_names(names: Iterable[str], known: Iterable[str], prefix: str) -> None:
     known = list(known)
     for name in names:
         if name not in known:
+            import difflib
+
             short = re.sub(r"[^\w.-]", "?", name[:40])
-            close = difflib.get_close_matches(short.lower(), known, n=1)
-            advice = f"Did you mean {close[0]}?" if close else f"Use one of: {', '.join(known)}."
-            raise Malformed(f"{prefix}{short} is not a known key. {advice}")
+            if close := difflib.get_close_matches(short.lower(), known, n=1):
+                raise Malformed(say("config.misspelt", key=prefix + short, meant=close[0]))
+            raise Malformed(say("config.unknown", key=prefix + short, known=", ".join(known)))
 
 
 def _check_leds(leds: Leds) -> None:
     if leds.driver == "wled" and leds.host is None:
-        raise Malformed("leds.host is missing. Set it to the WLED controller's address.")
+        raise Malformed(say("config.no-wled-host"))
     segments = sorted(leds.layout().items(), key=lambda item: item[1].first)
     for name, segment in segments:
         if segment.first < 0 or segment.count < 1 or segment.first + segment.count > MAX_PIXELS:
-            raise Malformed(
-                f"leds.segments.{name} is not on the strip. "
-                f"Give it a count of 1 or more, within pixels 0 to {MAX_PIXELS - 1}."
-            )
+            raise Malformed(say("config.off-the-strip", name=name, last=str(MAX_PIXELS - 1)))
     for (name, segment), (next_name, following) in pairwise(segments):
         end = segment.first + segment.count
         if following.first < end:
             raise Malformed(
-                f"leds.segments.{name} and leds.segments.{next_name} both use pixel {following.first}. "
-                f"Start {next_name} at {end} or later, or shorten {name}."
+                say("config.overlap", first=name, second=next_name, pixel=str(following.first), end=str(end))
             )
     # A dark LED draws about 1 mA, so no dimming could keep a smaller limit.
     least = 2 * leds.pixel_count()
     if leds.driver != "none" and leds.max_milliamps < least:
-        raise Malformed(
-            f"leds.max_milliamps is too low to light {leds.pixel_count()} LEDs. "
-            f"Set it to {least} or more, if the supply can give that."
-        )
+        raise Malformed(say("config.too-little-current", leds=leds.pixel_count(), least=str(least)))
 
 
 def _shown(value: object) -> str:
-    if isinstance(value, dict | list):
-        return "that table" if isinstance(value, dict) else "that list"
-    if isinstance(value, int) and value.bit_length() > 64:
-        return "so large a number"
     return (str(value) if isinstance(value, float) else msgspec.json.encode(value).decode())[:60]

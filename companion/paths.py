@@ -1,10 +1,12 @@
 """Where the config and the data are, when no option says."""
 
+import os
 from pathlib import Path
 
 SERVICE_CONFIG = "etc/companion/config.toml"
 SERVICE_DATA = "var/lib/companion"
 WIRING_NAME = "button-pins.json"  # In the data folder.
+HOST_FOLDER = "host"  # Likewise. It belongs to this machine, so backups and restores leave it alone.
 
 
 def default_config(root: Path = Path("/")) -> Path | None:
@@ -17,3 +19,12 @@ def default_data(root: Path = Path("/")) -> Path:
     import platformdirs
 
     return root / SERVICE_DATA if default_config(root) else platformdirs.user_data_path("table-companion")
+
+
+def own_config(data_dir: Path) -> Path:
+    """Where the host page saves settings, when the table was given no config."""
+    return data_dir / HOST_FOLDER / "config.toml"
+
+
+def config_in_use(given: Path | None, data_dir: Path) -> Path | None:
+    return given or (own_config(data_dir) if os.path.exists(own_config(data_dir)) else None)  # noqa: PTH110

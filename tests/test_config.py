@@ -43,6 +43,21 @@ def test_a_file_saved_by_notepad_reads_the_same(load):
     assert load(text).table_code == "K7QF2M9X"
 
 
+@pytest.mark.parametrize(
+    ("typed", "clean"),
+    [
+        ('leds.order = "BGR"', 'leds.order = "bgr"'),
+        ('reader.baud = "9600"', "reader.baud = 9600"),
+        ('reader = {port = "None", protocol = "PN532"}', 'reader = {port = "none", protocol = "pn532"}'),
+        ('leds = {brightness = "0.5", simulate = "False"}', "leds.brightness = 0.5"),
+        ('buttons.pins.undo = "4"', "buttons.pins.undo = 4"),
+        ('leds.segments.vp = {first = "0", count = "9"}', "leds.segments.vp = {first = 0, count = 9}"),
+    ],
+)
+def test_capitals_and_numbers_in_quotes_read_the_same(load, typed, clean):
+    assert load(typed) == load(clean)
+
+
 def test_a_named_device_is_real_unless_it_asks_to_be_simulated(load):
     assert load("[reader]\n[leds]\nsimulate = true").real_devices == {"reader"}
 
@@ -104,7 +119,6 @@ def test_pins_are_free_when_their_bus_is_not_used(load):
         ("table_code = 1234", "in quotes"),
         ('address = "http://table:8080"', "a host name or IPv4 address alone"),
         ('shutdown_command = "poweroff"', "a list of words"),
-        ('shutdown_command = "poweroff"', "a list of words"),
         ('reader.protocol = "gm65"', 'cannot be "gm65". Set it to one of "lines", "rdm6300", "pn532".'),
         ('reader.port = "ttyACM0"', "a full path"),
         ('leds.order = "rgbw"', 'one of "rgb", "rbg"'),
@@ -114,7 +128,10 @@ def test_pins_are_free_when_their_bus_is_not_used(load):
         ('leds.driver = "wled"', "leds.host is missing"),
         ("buttons.pins.seat1_probe = 4", "Did you mean seat1-probe?"),
         ("buttons.pins.undo = 40", "BCM number from 0 to 27"),
-        ('buttons.pins.undo = "4"', 'buttons.pins.undo cannot be "4"'),
+        ('buttons.pins.undo = "four"', 'buttons.pins.undo cannot be "four"'),
+        ("buttons.pins.undo = true", "buttons.pins.undo cannot be true"),
+        ('host_key = "no spaces"', "host_key cannot be that."),
+        ('host_key = "abcd"\ntable_code = "ABCD"', "must differ"),
         ("buttons.pins = {undo = 4, doubler = 4}", "undo and doubler are both on GPIO4"),
         ("buttons.pins.undo = 10", "undo is on GPIO10, which belongs to SPI"),
         ('reader.port = "/dev/serial0"', "slot-c is on GPIO14, which belongs to the UART"),

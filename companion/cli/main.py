@@ -8,7 +8,7 @@ import click
 
 from companion.errors import CompanionError
 
-_COMMANDS = ("serve", "replay", "deck", "doctor", "table-card", "backup", "restore")
+_COMMANDS = ("serve", "replay", "deck", "doctor", "host-key", "table-card", "backup", "restore")
 
 
 class _Commands(click.Group):

@@ -1,10 +1,15 @@
 #!/bin/bash
 # Sets up, updates or removes the table companion on Raspberry Pi OS. See docs/install.md.
 # shellcheck source-path=SCRIPTDIR
+# Git for Windows may have ended each line with CR, and made a text file of the link companion/web. If so, this
+# runs from a mended copy. Until then, each line must end in a comment, which hides the CR from bash.
+here=$(dirname "$(realpath "${BASH_SOURCE[0]}")")                             #
+if grep -rq $'\r' "$here" || [[ -f $here/../../companion/web ]]; then         #
+    exec bash <(tr -d '\r' <"$here/lib/from-windows.sh") "$here/../.." "$@" #
+fi                                                                            #
 set -euo pipefail
 umask 022
 
-here=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
 # The tests set this to a scratch folder. It moves files only: apt-get and systemctl still come from PATH.
 root=${COMPANION_TEST_ROOT:-}
 
@@ -12,15 +17,18 @@ source "$here/lib/actions.sh"
 source "$here/lib/boot.sh"
 source "$here/lib/hotspot.sh"
 source "$here/lib/release.sh"
+source "$here/lib/screen.sh"
+source "$here/lib/updates.sh"
 
 settings=$root/etc/companion
 accounts=$root/etc/sysusers.d/companion.conf
 command_link=$root/usr/local/bin/companion
 declare -A system_files=(
     [shutdown.rules]=$root/etc/polkit-1/rules.d/50-companion.rules
-    [watchdog.conf]=$root/etc/systemd/system.conf.d/50-companion.conf
+    [buzzers.rules]=$root/etc/udev/rules.d/70-companion.rules
     [wifi-awake.conf]=$root/etc/NetworkManager/conf.d/50-companion.conf
 )
+watchdog=$root/etc/systemd/system.conf.d/50-companion.conf
 
 usage() {
     cat <<'END'
@@ -29,8 +37,12 @@ Usage: sudo hardware/pi/install.sh [OPTION...]
 Installs the table companion from this clone, or updates it. Decks, history and settings are kept.
 
   --dry-run          Show what would change, and change nothing.
-  --hotspot NAME     Open this Wi-Fi network when no known one is found at boot. Asks for its password.
-  --no-hotspot       Stop doing that.
+  --hotspot NAME     Name the Wi-Fi network that opens when no known one is found. Asks for its password.
+                     Without this, a first install makes up both.
+  --no-hotspot       Never open one.
+  --screen           Show the display on a TV that is plugged into HDMI.
+  --no-screen        Stop doing that.
+  --fonts            Add fonts for printing and showing Japanese and Chinese.
   --reader usb|uart  Where the card reader is wired (at first, usb). uart takes GPIO 14 and 15.
   --remove           Remove the companion, but keep decks, history and settings.
   --remove --purge   Delete those too.
@@ -44,6 +56,9 @@ read_options() {
         --remove) remove=yes ;;
         --purge) purge=yes ;;
         --no-hotspot) hotspot=off ;;
+        --screen) screen=on ;;
+        --no-screen) screen=off ;;
+        --fonts) fonts=yes ;;
         --hotspot)
             [[ ${2:-} && $2 != --* ]] || die "--hotspot needs a network name, such as: --hotspot 'Game Table'"
             hotspot=on hotspot_name=$2
@@ -60,7 +75,8 @@ read_options() {
         shift
     done
     [[ $remove || ! $purge ]] || die "--purge deletes decks and history, and works only together with --remove."
-    [[ ! $remove || ! $hotspot$reader ]] || die "--remove cannot be combined with hotspot or reader options."
+    [[ ! $remove || ! $hotspot$reader$screen$fonts ]] ||
+        die "--remove cannot be combined with hotspot, reader, screen or font options."
 }
 
 check_system() {
@@ -76,7 +92,11 @@ check_system() {
 
 install_packages() {
     local package missing=()
-    for package in python3-venv python3-gpiozero python3-lgpio python3-spidev polkitd dnsmasq-base; do
+    local wanted=(python3-venv python3-gpiozero python3-lgpio python3-spidev python3-evdev)
+    wanted+=(polkitd dnsmasq-base iw git avahi-daemon)
+    if [[ $screen == on ]]; then wanted+=("${screen_packages[@]}"); fi
+    if [[ $fonts ]]; then wanted+=(fonts-droid-fallback); fi
+    for package in "${wanted[@]}"; do
         [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
             missing+=("$package")
     done
@@ -90,7 +110,8 @@ install_packages() {
 install_all() {
     check_system
     read_boot # Refuses a damaged config.txt before anything has changed.
-    if [[ $hotspot == on ]]; then ask_hotspot_password; fi
+    choose_hotspot
+    choose_screen
     install_packages
     build_release
 
@@ -98,26 +119,62 @@ install_all() {
     put "$accounts" <"$here/files/accounts.conf"
     run systemd-sysusers ${root:+"--root=$root"} companion.conf
     [[ -e $settings/config.toml ]] || put "$settings/config.toml" <"$here/files/config.toml"
+    # The host page saves settings here.
+    run chown --no-dereference "$(owner)" "$settings" "$settings/config.toml"
     link /opt/companion/current/bin/companion "$command_link"
+    local had_key=''
+    if [[ -e $data/host/key ]]; then had_key=yes; fi
+    # Before the start, so that a first install which fails there still has its hotspot when it is run again.
+    configure_hotspot
     start_release
 
     step "Setting up the Pi"
     local name
     for name in "${!system_files[@]}"; do put "${system_files[$name]}" <"$here/files/$name"; done
+    configure_watchdog
     configure_boot
-    case $hotspot in
-    on) add_hotspot ;;
-    off) remove_hotspot ;;
-    *) if [[ -e $hotspot_profile ]]; then install_hotspot_service; fi ;;
-    esac
-    finish "The table is running. Print its join card with: sudo companion table-card card.pdf"
+    configure_updates
+    configure_screen
+    put "$units/companion-root@.service" <"$here/files/companion-root@.service"
+    install_unit companion-root.socket
+    run systemctl start companion-root.socket
+    if [[ ! $dry_run ]]; then say_how_to_get_in "$had_key"; fi
+    finish "The table is running."
+}
+
+# Pi OS Trixie has a longer one of its own, and a short one can reset a slow Pi during an update.
+configure_watchdog() {
+    if grep -Eqx 'VERSION_CODENAME="?bookworm"?' "$root/etc/os-release"; then
+        put "$watchdog" <"$here/files/watchdog.conf"
+    else
+        delete "$watchdog"
+    fi
+}
+
+# The user and group numbers of the service.
+owner() { awk -F: '$1 == "companion" { print $3 ":" $4 }' "$root/etc/passwd"; }
+
+# An update from the host page writes to the journal, which must hold no secret.
+say_how_to_get_in() {
+    [[ ! $progress_file ]] || return 0
+    if [[ $hotspot_made_up ]]; then
+        step "Away from known Wi-Fi, the Pi opens the network '$hotspot_name', with the password $hotspot_password"
+    fi
+    if [[ $1 ]]; then
+        step "To see the host page's link again: sudo companion host-key"
+    else
+        step "Open this link on your phone, and keep it. It is the key to settings, Wi-Fi, updates and backups."
+        runuser -u companion -- "$opt/current/bin/companion" host-key || warn "Try: sudo companion host-key"
+    fi
 }
 
 remove_all() {
     step "Removing the companion"
     remove_hotspot
+    remove_screen
+    remove_unit companion-root.socket
     remove_unit companion.service
-    delete "$opt" "$command_link" "${system_files[@]}"
+    delete "$opt" "$command_link" "${system_files[@]}" "$watchdog" "$units"/companion-{root@,update}.service
     restore_boot
     if [[ $purge ]]; then
         delete "$data" "$data_snapshot" "$settings" "$accounts"
@@ -138,7 +195,7 @@ finish() {
     if [[ $needs_reboot ]]; then step "Restart the Pi to apply the new pin and network settings: sudo reboot"; fi
 }
 
-dry_run='' remove='' purge='' hotspot='' hotspot_name='' reader='' needs_reboot=''
+dry_run='' remove='' purge='' hotspot='' hotspot_name='' reader='' screen='' fonts='' needs_reboot=''
 read_options "$@"
 if [[ ! $dry_run ]]; then
     [[ $EUID == 0 || $root ]] || die "This changes the system, so run it with sudo. To only look, add --dry-run."

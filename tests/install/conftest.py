@@ -18,11 +18,15 @@ STAND_INS = {
     "dpkg-query": '[ -e "$LOG.apt" ] && printf installed',
     "apt-get": '[ "$FAULT" != apt ] && touch "$LOG.apt"',
     "journalctl": "echo 'port 8080 is taken'",
+    "chown": "",
+    "runuser": 'mkdir -p var/lib/companion/host; echo "Host key: secret" | tee var/lib/companion/host/key',
     "sleep": "",
     "sync": "",
     "nmcli": 'case "$*" in *device) echo "$DEVICES" ;; esac',
     "python3": """mkdir -p "$4/bin"; echo "$VERSION" >"$4/bin/companion"
-        printf '#!/bin/sh\\n[ "$FAULT" != pip ]' >"$4/bin/pip"; chmod +x "$4/bin/pip" """,
+        printf '%s\\n' '#!/bin/sh' 'for source; do :; done' \\
+            'ls "$source/companion/web/" >"${0%/bin/*}/pages"' \\
+            '[ "$FAULT" != pip ]' >"$4/bin/pip"; chmod +x "$4/bin/pip" """,
     "systemctl": """case "$1:$FAULT" in
         restart:start) echo converted >"$COMPANION_TEST_ROOT/var/lib/companion/history"; exit 1 ;;
         restart:hang-up) kill -HUP $PPID ;;

@@ -39,6 +39,24 @@ def test_network_manager_reads_the_name_and_password_as_typed(pi, name, password
     assert not (pi.root / "x").exists()
 
 
+def test_a_first_install_makes_up_a_hotspot_and_says_so_once(pi):
+    said = pi.install().stdout
+    password = rewritten_by_network_manager(pi.read(PROFILE))["wifi-security"]["psk"]
+    assert len(password) == 12
+    assert password in said
+    assert password not in pi.install().stdout
+    assert password in pi.read(PROFILE)
+    pi.install("--remove")
+    pi.install()
+    assert password not in pi.read(PROFILE)
+
+
+def test_no_hotspot_is_remembered_even_after_a_removal(pi):
+    for options in (["--no-hotspot"], [], ["--remove"], []):
+        pi.install(*options)
+        assert PROFILE not in pi.files()
+
+
 def test_the_hotspot_survives_updates_until_it_is_turned_off(pi):
     pi.install("--hotspot", "Table", typed="password")
     pi.install()

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from companion.config import load_config
-from tests.install.tools import INSTALLER, require
+from tests.install.tools import INSTALLER, copy_of_project, require
 
 CONFIG = "boot/firmware/config.txt"
 CMDLINE = "boot/firmware/cmdline.txt"
@@ -41,7 +41,7 @@ def test_a_first_install_starts_the_table_as_its_own_user(pi):
     assert "systemctl restart companion.service" in pi.commands()
     assert re.search("^companion:.*nologin$", pi.read("etc/passwd"), re.MULTILINE)
     groups = re.findall(r"^(\w+):.*:companion$", pi.read("etc/group"), re.MULTILINE)
-    assert set(groups) >= {"gpio", "spi", "dialout"}
+    assert set(groups) >= {"gpio", "spi", "dialout", "input"}
     assert str((pi.root / "usr/local/bin/companion").readlink()) == f"/{COMMAND}"
 
 
@@ -50,14 +50,66 @@ def test_the_companion_accepts_the_settings_it_is_given(pi):
     assert load_config(pi.root / "etc/companion/config.toml").shutdown_command == ["systemctl", "poweroff"]
 
 
+def test_the_host_key_is_printed_only_when_it_is_made(pi):
+    assert "Host key: secret" in pi.install().stdout
+    assert "Host key" not in pi.install().stdout
+
+
+def test_only_bookworm_needs_its_watchdog_turned_on(pi):
+    watchdog = "etc/systemd/system.conf.d/50-companion.conf"
+    pi.install()
+    assert watchdog in pi.files()
+    pi.write("etc/os-release", "VERSION_CODENAME=trixie\n")
+    pi.install()
+    assert watchdog not in pi.files()
+
+
+def test_a_zero_2_w_is_set_up_for_mixed_wpa_networks(pi):
+    stock = pi.read(CMDLINE)
+    pi.write("proc/device-tree/model", "Raspberry Pi Zero 2 W Rev 1.0\0")
+    pi.install()
+    pi.install()
+    assert pi.read(CMDLINE).split().count("brcmfmac.feature_disable=0x2282000") == 1
+    pi.install("--remove")
+    assert pi.read(CMDLINE) == stock
+
+
+def test_the_screen_and_fonts_are_added_only_when_asked_for(pi):
+    def apt_installs(*options):
+        pi.log.with_suffix(".apt").unlink(missing_ok=True)
+        pi.install(*options)
+        return {word for line in pi.commands() if line.startswith("apt-get") for word in line.split()}
+
+    assert not {"cog", "fonts-droid-fallback"} & apt_installs()
+    assert {"cog", "fonts-droid-fallback"} <= apt_installs("--screen", "--fonts")
+    assert "cog" in apt_installs()
+    assert "systemctl restart companion-screen.service" in pi.commands()
+    pi.install("--no-screen")
+    assert not [path for path in pi.files() if "screen" in path]
+
+
+def test_a_clone_made_on_windows_installs_the_same(pi, tmp_path):
+    clone = copy_of_project(tmp_path / "clone")
+    (clone / "companion/web").write_text("../web")
+    for path in (clone / "hardware").rglob("*.*"):
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+        path.chmod(0o644)
+    done = pi.run("bash", clone / "hardware/pi/install.sh", "--no-hotspot")
+    assert done.returncode == 0, done.stderr
+    assert pi.read(UNIT) == (INSTALLER.parent / "files/companion.service").read_text()
+    assert not [path for path, content in pi.files().items() if b"\r" in content]
+    assert pi.read("opt/companion/current/pages") == "favicon.svg\n"
+
+
 def test_systemd_accepts_the_units(pi):
     require(shutil.which("systemd-analyze"), "systemd-analyze")
-    pi.install("--hotspot", "Table", typed="password")
-    for program in (COMMAND, "bin/sh"):
+    pi.install("--screen")
+    for program in (COMMAND, "bin/sh", "bin/bash", "opt/companion/current/bin/python"):
         pi.write(program, "")
         (pi.root / program).chmod(0o755)
     pi.write("etc/systemd/system/sysinit.target", "[Unit]\n")
-    units = ["companion.service", "companion-hotspot.service"]
+    units = [path.name.replace("@", "@1") for path in (pi.root / UNIT).parent.glob("companion*")]
+    assert len(units) == 6
     done = pi.run("systemd-analyze", "verify", f"--root={pi.root}", *units)
     assert (done.returncode, done.stderr) == (0, "")
 
@@ -80,7 +132,12 @@ def test_each_model_gets_its_own_clock(pi):
     pi.install()
     for model, clock in {"pi02": "250", "pi3": "250", "pi4": "500", "pi5": None}.items():
         lines = seen_by(pi, model)
-        assert {"dtoverlay=spi0-1cs,no_miso", "enable_uart=0", "dtparam=i2c_arm=off"} <= set(lines)
+        assert {
+            "dtoverlay=spi0-1cs,no_miso",
+            "enable_uart=0",
+            "dtparam=i2c_arm=off",
+            "disable_poe_fan=1",
+        } <= set(lines)
         clocks = [line.split("=")[1] for line in lines if line.startswith("core_freq")]
         assert clocks == ([clock, clock] if clock else [])
     assert max(map(len, pi.read(CONFIG).splitlines())) <= 98  # The Pi ignores the rest of a line.
@@ -125,7 +182,10 @@ def test_an_update_changes_only_the_program(used_pi):
     before = outside_the_program()
     done = used_pi.install(VERSION="new")
     assert used_pi.read(COMMAND) == "new\n"
-    assert outside_the_program() == before | {"var/lib/companion.before-update/history": b"three games"}
+    assert outside_the_program() == before | {
+        "var/lib/companion.before-update/history": b"three games",
+        "var/lib/companion.before-update/host/key": before["var/lib/companion/host/key"],
+    }
     assert len(list((used_pi.root / "opt/companion").glob("venv-*"))) == 1
     assert "reboot" not in done.stdout
 
@@ -155,6 +215,7 @@ def test_removal_restores_the_pi_and_keeps_the_data(pi):
     assert (after[CONFIG], after[CMDLINE]) == (before[CONFIG], before[CMDLINE])
     assert {path for path in after.keys() - before.keys() if "companion" in path} == {
         "var/lib/companion/history",
+        "var/lib/companion/host/key",
         "etc/companion/config.toml",
         "etc/sysusers.d/companion.conf",
     }

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Runs once at boot. Wi-Fi that drops later is left to come back: switching would strand every phone.
+# Runs once at boot, even if the table cannot start. After that the table decides, as it knows when a game is on.
 # NetworkManager's own autoconnect is no use here, as a hotspot is available before any scan has finished.
 set -eu
 

@@ -11,6 +11,10 @@ die() {
     exit 1
 }
 
+# Tells the host page how far its update has got.
+progress_file=${COMPANION_PROGRESS:-}
+progress() { if [[ $progress_file ]]; then echo "$1" >"$progress_file"; fi; }
+
 run() {
     if [[ $dry_run ]]; then printf 'would run: %s\n' "$*"; else "$@"; fi
 }
@@ -28,10 +32,13 @@ put() {
     mkdir -p "${path%/*}"
     (
         if [[ $private ]]; then umask 077; fi
+        # The service may write in one of these folders, so root never follows a link that it finds there.
+        rm -f "$path.tmp"
+        set -o noclobber
         printf '%s\n' "$text" >"$path.tmp"
     )
     sync "$path.tmp"
-    mv "$path.tmp" "$path"
+    mv -T "$path.tmp" "$path"
 }
 
 # link TARGET PATH, replacing PATH in one step.

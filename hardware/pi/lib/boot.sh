@@ -8,6 +8,8 @@ block_start='# Table companion: start. The installer rewrites this block.'
 block_end='# Table companion: end.'
 taken_note='# Taken out of cmdline.txt: '
 spi_buffer=spidev.bufsiz=32768
+# Without this, a Zero 2 W can fail to join a network that offers both WPA2 and WPA3.
+wifi_cure=brcmfmac.feature_disable=0x2282000
 
 boot_block() {
     echo "$block_start"
@@ -40,13 +42,16 @@ configure_boot() {
     fi
     for word in "${words[@]}"; do
         case $word in
-        "$spi_buffer") ;;
+        "$spi_buffer" | "$wifi_cure") ;;
         console=serial[0-9]* | console=ttyAMA* | console=ttyS* | spidev.bufsiz=*)
             [[ " ${taken[*]} " == *" $word "* ]] || taken+=("$word")
             ;;
         *) kept+=("$word") ;;
         esac
     done
+    if grep -qs 'Zero 2' "$root/proc/device-tree/model" && [[ ${kept[*]} != *brcmfmac.feature_disable=* ]]; then
+        kept+=("$wifi_cure")
+    fi
     put_boot "$boot_config" "$above"$'\n\n'"$(boot_block)$below"
     put_boot "$boot_cmdline" "${kept[*]} $spi_buffer"
     while read -r word; do
@@ -59,7 +64,7 @@ restore_boot() {
     grep -qsF "$block_start" "$boot_config" || return 0
     read_boot
     for word in "${words[@]}"; do
-        [[ " $spi_buffer ${taken[*]} " == *" $word "* ]] || kept+=("$word")
+        [[ " $spi_buffer $wifi_cure ${taken[*]} " == *" $word "* ]] || kept+=("$word")
     done
     kept=("${taken[@]}" "${kept[@]}")
     put_boot "$boot_cmdline" "${kept[*]}"

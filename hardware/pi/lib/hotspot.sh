@@ -3,6 +3,40 @@
 
 hotspot_profile=$root/etc/NetworkManager/system-connections/companion-hotspot.nmconnection
 hotspot_script=$root/usr/local/libexec/companion-hotspot
+hotspot_refused=$root/etc/companion/stay-on-known-wifi
+hotspot_made_up=''
+
+# A first install gets a hotspot unless it is told otherwise. Later ones keep whatever is there.
+choose_hotspot() {
+    if [[ $hotspot == on ]]; then
+        ask_hotspot_password
+    elif [[ ! $hotspot && ! -L $opt/current && ! -e $hotspot_profile && ! -e $hotspot_refused ]]; then
+        hotspot=on hotspot_made_up=yes
+        hotspot_name="Game table $(random_text 2-9 3)"
+        hotspot_password=$(random_text a-hjkmnp-z2-9 12)
+    fi
+}
+
+# random_text CHARACTERS LENGTH
+random_text() {
+    local text
+    text=$(head -c 4096 /dev/urandom | LC_ALL=C tr -dc "$1")
+    echo "${text:0:$2}"
+}
+
+configure_hotspot() {
+    case $hotspot in
+    on)
+        add_hotspot
+        delete "$hotspot_refused"
+        ;;
+    off)
+        remove_hotspot
+        put "$hotspot_refused" <<<"The installer was run with --no-hotspot. It adds none while this file exists."
+        ;;
+    *) if [[ -e $hotspot_profile ]]; then install_hotspot_service; fi ;;
+    esac
+}
 
 # Read from standard input, because an option would end up in the shell's history and sudo's log.
 ask_hotspot_password() {
@@ -45,6 +79,7 @@ address1=10.42.0.1/24
 [ipv6]
 method=disabled
 END
+    run nmcli connection load "$hotspot_profile" || true # Failing that, it is read at the next boot.
     install_hotspot_service
     needs_reboot=yes
     grep -q ieee80211_regdom= "$boot_cmdline" ||

@@ -8,6 +8,7 @@ data_snapshot=$data.before-update
 
 build_release() {
     step "Building the companion, which can take a few minutes"
+    progress building
     previous=$(readlink "$opt/current" || true)
     # A venv cannot be moved, so two names take turns.
     if [[ $previous == venv-a ]]; then release='venv-b'; else release='venv-a'; fi
@@ -27,6 +28,8 @@ start_release() {
     snapshot_taken='' previous_unit=''
     if [[ $previous && -e $units/companion.service ]]; then
         previous_unit=$(<"$units/companion.service")
+        wait_for_the_game
+        progress starting
         # On any way out, Ctrl-C and a dropped SSH connection included.
         trap roll_back EXIT
         run systemctl stop companion.service
@@ -40,6 +43,14 @@ start_release() {
     fi
     trap - EXIT
     if [[ $previous ]]; then delete "$opt/$previous"; fi
+}
+
+# A game may have begun since the host page asked for this update.
+wait_for_the_game() {
+    while [[ $progress_file && -e $root/run/companion/playing ]]; do
+        progress waiting
+        sleep 5
+    done
 }
 
 # A new version may convert the data before it fails, and the old one could not read that.
@@ -71,6 +82,7 @@ roll_back() {
     put "$units/companion.service" <<<"$previous_unit"
     delete "$opt/$release"
     run systemctl daemon-reload
+    progress undone
     if run systemctl start companion.service; then
         warn "The update was undone, and the version you had is running again."
     else

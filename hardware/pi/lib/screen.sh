@@ -1,0 +1,24 @@
+# shellcheck shell=bash disable=SC2154,SC2034
+# The browser that shows the display on HDMI.
+
+screen_packages=(cog libgles2 libgl1-mesa-dri fonts-dejavu-core)
+screen_script=$root/usr/local/libexec/companion-screen
+
+choose_screen() {
+    if [[ ! $screen && -e $screen_script ]]; then screen=on; fi
+}
+
+configure_screen() {
+    if [[ $screen != on ]]; then
+        remove_screen
+        return
+    fi
+    put "$screen_script" <"$here/files/screen.sh"
+    install_unit companion-screen.service
+    run systemctl restart companion-screen.service
+}
+
+remove_screen() {
+    remove_unit companion-screen.service
+    delete "$screen_script"
+}
