@@ -107,7 +107,7 @@ def test_picking_by_scan_needs_no_hand_and_the_tracks_count_up(table):
 
     table.down("seat3-free")
     table.loop.scan("A03")
-    visited = [position for position, colors in enumerate(table.watch("vp", 2)) if colors != {BLACK}]
+    visited = [position for position, colors in enumerate(table.watch("vp", 15)) if colors != {BLACK}]
 
     vp = table.game["players"][0]["vp"]
     assert vp > 1
