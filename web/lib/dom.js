@@ -176,11 +176,11 @@ export const loadStyles = once(
     }),
 );
 
-/** Adds a file's templates to the page, with any style sheets that it links to. */
+/** Adds a file's templates to the page, with any style sheets and other templates that it links to. */
 export const loadTemplates = once(async (url) => {
   const file = await fetchDocument(url, "text/html");
-  const styles = [...file.querySelectorAll("link")].map((link) => loadStyles(link.getAttribute("href")));
-  await Promise.all([...styles, loadAreasIn(file.documentElement.innerHTML)]);
+  const linked = [...file.querySelectorAll("link")].map((link) => (link.rel === "stylesheet" ? loadStyles : loadTemplates)(link.getAttribute("href")));
+  await Promise.all([...linked, loadAreasIn(file.documentElement.innerHTML)]);
   document.head.append(...file.querySelectorAll("template"));
 });
 
