@@ -19,6 +19,7 @@ from companion.errors import Unavailable
 from companion.network import local_address
 from companion.server import listener
 from companion.server.app import create_app
+from companion.server.auth import Auth
 from companion.storage import folder
 from companion.storage.guarded import GuardedStore
 from companion.table import recovery
@@ -55,7 +56,8 @@ def serve(simulate: bool, config_path: Path | None, data_dir: Path, host: str, p
         loop = Loop(table, still_alive=service.Watchdog().feed)
         recovery.guard(store, loop)
         devices = stack.enter_context(closing(Devices(config, loop, simulate=simulate, data_dir=data_dir)))
-        server = listener.create(create_app(loop, devices, config, address), listening)
+        auth = Auth(table.screens)
+        server = listener.create(create_app(loop, auth, devices, config, address), auth, loop, listening)
         stack.callback(server.close)
         stack.callback(loop.stop)
         died = threading.Event()
