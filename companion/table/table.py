@@ -99,9 +99,7 @@ class Table:
             (match.game.ceremony(public), (match.id, match.timeline.rewinds)) if match else ((), None)
         )
         beat = self.ceremony.beat(beats, run, now)
-        shared = views.fields(
-            views.Shared(match.prompt if match else None, public.game, public.details, self._view(beat))
-        )
+        shared = views.Shared(match.prompt if match else None, public.game, public.details, self._view(beat))
         owns: dict[str, tuple[int | None, views.Own]] = {}
         for seat, sitter in self.seating.sitters.items():
             if sitter.key:
@@ -109,9 +107,7 @@ class Table:
         # Last, so that a crowd of spectators never delays a seat.
         watching = [each.watch_key for each in self.seating.sitters.values() if each.watch_key]
         owns |= dict.fromkeys([self._code_key, *watching], (None, views.Own()))
-        self.screens.publish(
-            {key: (seat, b"%b,%b" % (shared, views.fields(own))) for key, (seat, own) in owns.items()}
-        )
+        self.screens.publish(shared, owns)
         self._light_up(public, beat, now)
 
     def _use_code(self, code: str) -> None:

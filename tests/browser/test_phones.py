@@ -1,4 +1,5 @@
 import gzip
+import json
 
 import pytest
 from playwright.sync_api import expect
@@ -67,24 +68,29 @@ def test_a_phone_says_when_it_is_offline_and_comes_back_by_itself(screens, serve
 
 
 def test_a_vote_whose_answer_is_lost_is_sent_again_and_counts_once(screens, server):
-    screens.allow("net::ERR_")
     phone = screens.phone(1)
     server.join(2, 3)
     begin_voting(server)
     sent = []
 
-    def lose_the_first_answer(route):
-        sent.append(route.request.post_data_json)
-        if len(sent) > 1:
-            return route.continue_()
-        server.ok("POST", "/api/moves", sent[0], server.tokens[1])
-        return route.abort()
+    def lose_the_answer(route):
+        table = route.connect_to_server()
 
-    phone.route("**/api/moves", lose_the_first_answer)
+        def up(frame):
+            if '"move"' not in frame:
+                return table.send(frame)
+            sent.append(json.loads(frame))
+            server.ok("POST", "/api/moves", sent[0], server.tokens[1])
+            return route.close()
+
+        route.on_message(up)
+
+    phone.route_web_socket("**/api/socket", lambda route: route.close() if sent else lose_the_answer(route))
+    phone.reload()
     with phone.expect_response("**/api/moves") as answer:
         vote(phone)
     assert answer.value.status == 200
-    assert sent == [sent[0]] * 2
+    assert sent == [answer.value.request.post_data_json]
     assert sum(server.view()["game"]["players"][0]["tokens"].values()) == 8
 
 
@@ -203,8 +209,13 @@ def test_a_renewed_code_keeps_the_seat_and_shuts_out_the_display(screens, audit)
 
 def test_a_phone_that_keeps_being_replaced_waits_for_a_touch(screens):
     phone = screens.phone(1)
-    replaced = "event: replaced\ndata: {}\n\n"
-    phone.route("**/api/events", lambda route: route.fulfill(body=replaced), times=2)
+    closes = []
+    phone.route_web_socket(
+        "**/api/socket", lambda route: route.close(code=closes.pop()) if closes else route.connect_to_server()
+    )
+    phone.reload()
+    expect(phone.get_by_role("button", name="Menu")).to_be_visible()
+    closes += [4409, 4409]
     phone.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
     notice = phone.get_by_text("Not live")
     notice.click()
@@ -220,7 +231,7 @@ def test_a_phone_fetches_the_games_files_while_it_waits_for_other_things(screens
     phone.wait_for_function(fetched)
     tap(phone, "Red")
     expect(phone.get_by_role("button", name="Menu")).to_be_visible()
-    phone.route("**/api/events", lambda route: None)
+    phone.route_web_socket("**/api/socket", lambda route: None)
     phone.reload()
     phone.wait_for_function(fetched)
 

@@ -9,6 +9,7 @@ from companion.devices.fitted import Devices
 from companion.games.lights import BLACK
 from companion.records import lines
 from companion.server.app import create_app
+from companion.server.auth import Auth
 from companion.storage.store import Store
 from companion.table.loop import Loop
 from companion.table.play.moves import Posted
@@ -89,7 +90,8 @@ class Scenario:
         """The real routes, with devices that are never started."""
         if self._app is None:
             self.devices = Devices(self.config, self.loop, simulate=False, data_dir=self.folder)
-            self._app = create_app(self.loop, self.devices, self.config, lambda: "http://table.test")
+            auth = Auth(self.table.screens)
+            self._app = create_app(self.loop, auth, self.devices, self.config, lambda: "http://table.test")
         return self._app
 
     def call(self, method, path, body=None, seat=None, secret=None, **more):

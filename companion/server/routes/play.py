@@ -5,7 +5,6 @@ from typing import Any
 from flask import Blueprint, Response
 
 from companion.server.http import answer, at_table, body, caller
-from companion.server.streams import EventStream
 from companion.table.loop import Loop
 from companion.table.play.moves import Posted
 from companion.table.screens import log
@@ -18,10 +17,6 @@ def routes(loop: Loop) -> Blueprint:
     @blueprint.get("/view")
     def view() -> Response:
         return Response(caller().view, mimetype="application/json")
-
-    @blueprint.get("/events")
-    def events() -> Response:
-        return EventStream(loop.table.screens, caller())
 
     @blueprint.post("/moves")
     def move() -> Response:

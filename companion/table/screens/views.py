@@ -2,15 +2,12 @@
 
 from collections.abc import Sequence
 
-import msgspec
 from msgspec import Struct
 
 from companion.games.lights import Beat
 from companion.games.protocol import Move
 from companion.language.message import Text
 from companion.table.screens.notices import Notice
-
-_encode = msgspec.json.Encoder().encode
 
 
 class SeatView(Struct, frozen=True, omit_defaults=True):
@@ -54,8 +51,3 @@ class Own(Struct, frozen=True):
     you: object = None
     moves: Sequence[Move] = ()
     aside: Text | None = None  # Why this seat's card was refused.
-
-
-def fields(part: Shared | Own) -> bytes:
-    """JSON without its braces, ready to be joined to the other part."""
-    return _encode(part)[1:-1]
