@@ -9,7 +9,8 @@ from msgspec import Struct
 from companion.devices.fitted import Simulated
 from companion.errors import NotFound
 from companion.panel import BUTTONS, Segment
-from companion.server.http import MOST_JSON_BYTES, answer, body
+from companion.server.calls import MOST_JSON_BYTES
+from companion.server.http import answer, body
 
 T = TypeVar("T")
 
