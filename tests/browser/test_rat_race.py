@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.games.rat_race.playing import SEATS
+from tests.support.served import wait_until
 
 MARKUP = '<img src=x onerror="alert(1)"> & {part.title} <b>soup</b>'
 STORED = "JSON.stringify(localStorage)"
@@ -177,8 +178,8 @@ def test_a_whole_game_on_the_display_alone(screens, server):
     display = screens.display(size=(1024, 768))
     while (view := server.view())["game"]["phase"] != "over":
         due = display.get_by_role("button", name=view["details"]["buttons"][0]["label"])
-        with display.expect_response("**/api/moves"):
-            due.click()
+        due.click()
+        wait_until(lambda view=view: server.view()["revision"] > view["revision"])
     heading(display, "Red's ending")
 
 
