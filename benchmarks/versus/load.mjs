@@ -2,13 +2,13 @@
 import assert from "node:assert";
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { now, Peer, Posted, Pressed } from "./servers.mjs";
+import { now, Peer, Tapped, Pressed } from "./servers.mjs";
 
 const GAP = 20;
 const { games, commands, starts, idle } = JSON.parse(readFileSync(process.argv[2]));
-const kinds = { peer: Peer, posted: Posted, pressed: Pressed };
+const kinds = { peer: Peer, tapped: Tapped, pressed: Pressed };
 const servers = Object.entries(commands).map(([name, command]) => [name, new kinds[name](command)]);
-const results = Object.fromEntries(servers.map(([name]) => [name, { votes: [], cpu: 0, starts: [] }]));
+const results = Object.fromEntries(servers.map(([name]) => [name, { votes: [], cpu: 0, starts: [], largest: 0 }]));
 process.on("exit", () => servers.forEach(([, server]) => server.child?.kill("SIGKILL")));
 
 async function each(work) {
@@ -24,6 +24,7 @@ for (const { moves, scores } of games) {
       await sleep(GAP);
       const time = await server.move(move);
       if (move.do === "vote") result.votes.push(time);
+      result.largest = Math.max(result.largest, server.largest ?? 0);
     });
   }
   await each((server, result) => {
@@ -31,7 +32,7 @@ for (const { moves, scores } of games) {
     assert.deepEqual(server.scores, scores);
   });
 }
-await each((server, result) => Object.assign(result, { megabytes: server.megabytes, largest: server.largest, lights: server.lights }));
+await each((server, result) => Object.assign(result, { megabytes: server.megabytes, sizes: server.sizes, lights: server.lights }));
 
 // Each is left in the middle of a game, first to wait and then to be killed and resumed.
 await each(async (server) => {

@@ -6,6 +6,11 @@ import http from "node:http";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { io } from "socket.io-client";
+import WebSocket from "ws";
+
+// The pages' own code. Node.js would not take a file with its name for a module.
+const source = readFileSync(new URL("../../web/lib/changes.js", import.meta.url));
+const { changed } = await import(`data:text/javascript,${encodeURIComponent(source)}`);
 
 // The same clock as Python's time.monotonic, in milliseconds.
 export const now = () => Number(process.hrtime.bigint()) / 1e6;
@@ -37,15 +42,11 @@ class Server {
     await once(this.child, "exit");
   }
 
-  async open(method, path, body, secret = this.code, agent = this.agent) {
-    const headers = { Authorization: `Bearer ${secret}`, "Content-Type": "application/json" };
-    const request = http.request({ host: "127.0.0.1", port: this.port, method, path, headers, agent });
+  async call(method, path, body) {
+    const headers = { Authorization: `Bearer ${this.code}`, "Content-Type": "application/json" };
+    const request = http.request({ host: "127.0.0.1", port: this.port, method, path, headers, agent: this.agent });
     request.end(body && JSON.stringify(body));
-    return (await once(request, "response"))[0];
-  }
-
-  async call(...request) {
-    const response = await this.open(...request);
+    const [response] = await once(request, "response");
     const text = (await response.toArray()).join("");
     if (response.statusCode !== 200) throw new Error(text);
     return JSON.parse(text);
@@ -110,39 +111,45 @@ export class Peer extends Server {
   }
 }
 
-export class Posted extends Server {
-  streams = [];
+/** Each screen does what a page does: it follows one socket, keeps its own view, and sends its moves up. */
+export class Tapped extends Server {
+  sockets = [];
   tokens = {};
-  largest = 0;
+  sizes = [];
 
   async newGame() {
     this.disconnect();
     for (const seat of SEATS) this.tokens[seat] ??= (await this.call("POST", "/api/seats", { seat })).token;
     await this.call("POST", "/api/games", { game: "processing", overseer: 1, abandon: true });
     const shown = this.updated(7);
-    for (const secret of [...Object.values(this.tokens), this.code]) {
-      const stream = await this.open("GET", "/api/events", undefined, secret, false);
-      let unread = "";
-      stream.setEncoding("utf8").on("error", () => {});
-      stream.on("data", (text) => {
-        const events = (unread + text).split("\n\n");
-        unread = events.pop();
-        for (const event of events.filter((each) => each.startsWith("data:"))) {
-          this.view = JSON.parse(event.slice(5));
-          this.heard();
-          this.largest = Math.max(this.largest, Buffer.byteLength(event));
-        }
+    for (const key of [...Object.values(this.tokens), this.code]) {
+      const socket = new WebSocket(`ws://127.0.0.1:${this.port}/api/socket`);
+      socket.on("open", () => socket.send(JSON.stringify({ key, lean: true })));
+      socket.on("message", (data) => {
+        const frame = JSON.parse(data);
+        if (frame.id) this.answered(frame);
+        if (!frame.view && !frame.changes) return;
+        this.view = socket.view = frame.view ?? changed(socket.view, frame.changes);
+        this.heard();
+        this.sizes.push(data.length);
       });
-      this.streams.push(stream);
+      this.sockets.push(socket);
     }
     await shown;
   }
 
   async move(move) {
     const body = { move, id: String(Math.random()), prompt: this.view.prompt };
+    const answer = new Promise((resolve) => (this.answered = resolve));
     const [shown, sent] = [this.updated(move.do === "hold" ? 1 : 7), now()];
-    await this.call("POST", "/api/moves", body, this.tokens[move.seat]);
+    this.sockets[move.seat ? move.seat - 1 : SEATS.length].send(JSON.stringify(body));
+    const { error } = await answer;
+    if (error) throw new Error(error.message);
     return (await shown) - sent;
+  }
+
+  get largest() {
+    return Math.max(...this.sockets.map((socket) => Buffer.byteLength(JSON.stringify(socket.view))));
   }
 
   get scores() {
@@ -154,11 +161,11 @@ export class Posted extends Server {
   }
 
   disconnect() {
-    for (const stream of this.streams.splice(0)) stream.destroy();
+    for (const socket of this.sockets.splice(0)) socket.close();
   }
 }
 
-export class Pressed extends Posted {
+export class Pressed extends Tapped {
   lights = { vote: [], flip: [] };
 
   async drive(line) {

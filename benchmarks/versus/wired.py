@@ -15,7 +15,7 @@ from companion.devices.fitted import Animation, Devices
 from companion.storage.guarded import GuardedStore
 
 
-class WiredRig(Devices):
+class WiredDevices(Devices):
     _lit = 0.0
     _newest: Animation | None = None
 
@@ -66,7 +66,7 @@ class SlowStore(GuardedStore):
 
 
 if __name__ == "__main__":
-    vars(serve)["Rig"] = WiredRig
+    vars(serve)["Devices"] = WiredDevices
     if "SYNC_SECONDS" in os.environ:
         vars(serve)["GuardedStore"] = SlowStore
     serve.serve()

@@ -4,12 +4,17 @@ import threading
 import time
 from collections import OrderedDict
 from collections.abc import Callable
+from typing import TypeVar
 
 from companion.errors import CompanionError
+from companion.language.message import say
 from companion.table.screens.subscribers import Audience, Screens
 from companion.table.seats.code import LONGEST_CODE
 from companion.table.seats.seating import PIN_MARK, digest
 from companion.table.table import code_key
+
+K = TypeVar("K")
+V = TypeVar("V")
 
 GUESSES = 10
 GUESS_SECONDS = 60.0
@@ -18,12 +23,12 @@ _MOST_REMEMBERED = 1000
 
 class Unauthorised(CompanionError):
     def __init__(self) -> None:
-        super().__init__("unauthorised", "This device is not signed in. Scan the table's join code.")
+        super().__init__("unauthorised", say("link.signed-out"))
 
 
 class TooManyGuesses(CompanionError):
     def __init__(self) -> None:
-        super().__init__("too-many-guesses", "Too many wrong codes or PINs. Wait a minute, and try again.")
+        super().__init__("too-many-guesses", say("link.too-many-guesses"))
 
 
 class Auth:
@@ -47,20 +52,27 @@ class Auth:
             if audience is None:
                 raise Unauthorised
             return audience
+        if not (audience and self._trusted.get((address, host)) is audience):
+            self.guess(address, right=audience is not None)
+        if audience is None:
+            raise Unauthorised
+        if is_code:
+            with self._lock:
+                _remember(self._trusted, (address, host), audience)
+        return audience
+
+    def guess(self, address: str, right: bool) -> None:
+        """Counts a wrong guess. After too many, even a right one is refused."""
         with self._lock:
-            if audience and self._trusted.get((address, host)) is audience:
-                return audience
             now = self._clock()
             wrong = [at for at in self._wrong.get(address, ()) if at > now - GUESS_SECONDS]
             if len(wrong) >= GUESSES:
                 raise TooManyGuesses
-            if audience is None:
-                self._wrong[address] = [*wrong, now]
-            elif is_code:
-                self._trusted[address, host] = audience
-            for remembered in (self._trusted, self._wrong):
-                if len(remembered) > _MOST_REMEMBERED:
-                    remembered.popitem(last=False)
-        if audience is None:
-            raise Unauthorised
-        return audience
+            if not right:
+                _remember(self._wrong, address, [*wrong, now])
+
+
+def _remember(memory: OrderedDict[K, V], key: K, value: V) -> None:
+    memory[key] = value
+    if len(memory) > _MOST_REMEMBERED:
+        memory.popitem(last=False)

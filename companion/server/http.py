@@ -6,16 +6,12 @@ from typing import TypeVar
 import msgspec
 from flask import Response, g, request
 
-from companion.language.catalogue import best_language
-from companion.records import lines
-from companion.server.auth import Unauthorised
+from companion.server.calls import MOST_JSON_BYTES, decode, for_caller, read, spoken
 from companion.table.loop import Loop
 from companion.table.screens.subscribers import Audience
 from companion.table.table import Table
 
 T = TypeVar("T")
-
-MOST_JSON_BYTES = 64_000
 
 
 def caller() -> Audience:
@@ -24,13 +20,12 @@ def caller() -> Audience:
 
 
 def language() -> str:
-    """The one in `?lang=`, or else the browser's."""
-    return best_language([request.args.get("lang", ""), *request.accept_languages.values()])
+    return spoken(request.args.get("lang", ""), request.headers.get("Accept-Language", ""))
 
 
 def body(shape: type[T], most_bytes: int = MOST_JSON_BYTES) -> T:
     request.max_content_length = most_bytes
-    return lines.convert(lines.decode(request.get_data(), "The request"), shape, "The request")
+    return read(decode(request.get_data()), shape)
 
 
 def answer(value: object = None, status: int = 200) -> Response:
@@ -48,11 +43,4 @@ def download(content: bytes, mimetype: str, name: str) -> Response:
 
 def at_table(loop: Loop, work: Callable[[Table, float], T]) -> T:
     """Does the work on the table's thread, unless the caller was signed out while it waited."""
-    audience = caller()
-
-    def checked(table: Table, now: float) -> T:
-        if audience.signed_out:
-            raise Unauthorised
-        return work(table, now)
-
-    return loop.call(checked)
+    return loop.call(for_caller(caller(), work))

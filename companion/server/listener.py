@@ -1,34 +1,57 @@
-"""Waitress, set up so that sleeping phones and slow senders cannot hold up a move."""
+"""The HTTP server. It gives streams their connections, and every other request to the Flask app.
 
+Sleeping phones and slow senders cannot hold up a move: a request gets a thread only once all of it has come.
+"""
+
+import asyncio
 import logging
 import resource
 import socket
 import time
-from collections.abc import Iterable
-from typing import Any
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from http import HTTPStatus
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any, cast
+from wsgiref.types import WSGIApplication
 
-from flask import Flask
-from waitress import wasyncore
-from waitress.channel import HTTPChannel
-from waitress.server import create_server
+import msgspec
+from tornado.http1connection import HTTP1Connection
+from tornado.httpserver import HTTPServer
+from tornado.httputil import (
+    HTTPConnection,
+    HTTPHeaders,
+    HTTPMessageDelegate,
+    HTTPServerRequest,
+    RequestStartLine,
+    ResponseStartLine,
+)
+from tornado.wsgi import WSGIContainer
 
-from companion.decks.sheets import MOST_BYTES
-from companion.errors import Malformed
+from companion.errors import CompanionError, Malformed
 from companion.server import streams
-from companion.table.loop import MOST_WAITING
+from companion.server.auth import Auth
+from companion.server.calls import HEADERS, TooLarge, explain, spoken
+from companion.server.sockets import Socket
+from companion.table.loop import MOST_WAITING, Loop
 
 MOST_CONNECTIONS = 400  # Streams are not among them.
 IDLE_SECONDS = 60.0
+# Each route has a lower limit of its own. A body under this one is read first, so that its sender hears why.
+MOST_BODY_BYTES = 20_000_000
 
+_BODY_BYTES_IN_MEMORY = 128_000
+_HEADER_BYTES = 16_000
 _THREADS = MOST_WAITING + 8
 _OPEN_FILES = 2048
 _DEAD_PEER_MILLISECONDS = 20_000
+_FAREWELL_SECONDS = 5.0
 
 
 def bind(host: str, port: int) -> socket.socket:
     try:
         listening = socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=MOST_CONNECTIONS
         )
     except OSError as error:
         raise Malformed(
@@ -37,88 +60,189 @@ def bind(host: str, port: int) -> socket.socket:
     if hasattr(socket, "TCP_USER_TIMEOUT"):
         # Connections inherit it, so a stream to a phone that has left the network ends.
         listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, _DEAD_PEER_MILLISECONDS)
+    listening.setblocking(False)
     return listening
 
 
-class Server:
-    """Runs waitress's loop itself, to send heartbeats and to clear out connections by a steady clock."""
+class _Request(HTTPServerRequest):
+    content: IO[bytes]
 
-    def __init__(self, app: Flask, listening: socket.socket) -> None:
-        self._app = app
-        self._streams = streams.Streams()
-        self._stopping = False
-        self._sockets: dict[int, Any] = {}
-        self._quiet: dict[HTTPChannel, tuple[float, float]] = {}
-        self._waitress: Any = create_server(
-            self._answer,
-            map=self._sockets,
-            sockets=[listening],
-            threads=_THREADS,
-            connection_limit=2 * MOST_CONNECTIONS,
-            channel_request_lookahead=1,
-            # Waitress times connections by the calendar, which leaps when a Pi finds the internet.
-            channel_timeout=10**10,
-            # Above the app's own limit, so that it is the app that explains a near miss.
-            max_request_body_size=10 * MOST_BYTES,
-            max_request_header_size=16_000,
-            inbuf_overflow=128_000,
-            log_socket_errors=False,
-            ident="",
+    @property
+    def language(self) -> str:
+        asked = self.query_arguments.get("lang", [b""])[0].decode("latin-1")
+        return spoken(asked, self.headers.get("Accept-Language", ""))
+
+
+class _Routes(WSGIContainer):
+    def environ(self, request: HTTPServerRequest) -> dict[str, Any]:
+        return super().environ(request) | {"wsgi.input": cast(_Request, request).content}
+
+
+class _Exchange(HTTPMessageDelegate):
+    """One request, from before its first byte until it is answered."""
+
+    def __init__(self, server: "Server", connection: HTTP1Connection) -> None:
+        self.connection, self.heard = connection, time.monotonic()
+        self.request: _Request | None = None
+        self.whole = False
+        self._server = server
+
+    def headers_received(
+        self, start_line: RequestStartLine | ResponseStartLine, headers: HTTPHeaders
+    ) -> None:
+        headers["Host"] = headers.get("Host", "").removesuffix(":") or "localhost"
+        self.request = _Request(
+            connection=self.connection, start_line=cast(RequestStartLine, start_line), headers=headers
         )
+        self.request.content = SpooledTemporaryFile(_BODY_BYTES_IN_MEMORY)  # noqa: SIM115
+        with suppress(ValueError):  # Tornado refuses a length that is not a number.
+            if int(headers.get("Content-Length", "0")) > MOST_BODY_BYTES:
+                _refuse(self.request, TooLarge(MOST_BODY_BYTES))
+
+    def data_received(self, chunk: bytes) -> None:
+        assert self.request
+        self.heard = time.monotonic()
+        try:
+            self.request.content.write(chunk)
+        except OSError:
+            _refuse(self.request, TooLarge(_BODY_BYTES_IN_MEMORY))  # The disk is full.
+
+    def finish(self) -> None:
+        assert self.request
+        self.whole = True
+        # A body that came in chunks has not said its length.
+        self.request.headers["Content-Length"] = str(self.request.content.tell())
+        self.request.headers.pop("Transfer-Encoding", None)
+        self.request.content.seek(0)
+        self._server.answer(self.request)
+
+    def on_connection_close(self) -> None:
+        if self.request:
+            self.request.content.close()
+
+
+def _refuse(request: _Request, error: CompanionError) -> None:
+    assert request.connection
+    status, details = explain(error, request.language)
+    body = msgspec.json.encode({"error": details})
+    headers = HTTPHeaders(HEADERS | {"Content-Type": "application/json", "Content-Length": str(len(body))})
+    start_line = ResponseStartLine("HTTP/1.1", status, HTTPStatus(status).phrase)
+    request.connection.write_headers(start_line, headers, None if request.method == "HEAD" else body)
+    request.connection.finish()
+
+
+def _take(request: HTTPServerRequest) -> socket.socket:
+    """The request's connection, for a stream to keep."""
+    stream = cast(HTTP1Connection, request.connection).detach()
+    stream.set_nodelay(True)
+    link = stream.socket.dup()
+    stream.close()
+    return link
+
+
+class Server(HTTPServer):
+    def initialize(  # type: ignore[override]
+        self, app: WSGIApplication, auth: Auth, loop: Loop, listening: socket.socket
+    ) -> None:
+        self._threads = ThreadPoolExecutor(_THREADS, "route")
+        self._routes = _Routes(app, self._threads)
+        super().initialize(self._routes, max_header_size=_HEADER_BYTES, max_body_size=MOST_BODY_BYTES)
+        self._auth, self._loop, self._listening = auth, loop, listening
+        self._streams = streams.Streams(loop.table.screens)
+        self._exchanges: dict[object, _Exchange] = {}
+        self._answering: set[asyncio.Task[None]] = set()
+        self._events = asyncio.new_event_loop()
+        self._stopping = asyncio.Event()
 
     def run(self) -> None:
         """Returns once `stop` has been called."""
-        beat = time.monotonic() + streams.HEARTBEAT_SECONDS
-        while not self._stopping:
-            wasyncore.poll2(1.0, self._sockets)
-            if len(self._waitress.active_channels) > MOST_CONNECTIONS:
-                self._make_room()
-            if (now := time.monotonic()) >= beat:
-                beat = now + streams.HEARTBEAT_SECONDS
-                self._streams.beat()
-                self._close_idle(now)
+        self._events.run_until_complete(self._serve())
 
     def stop(self) -> None:
         """Safe in a signal handler, and from any thread."""
-        if not self._stopping:
-            self._stopping = True
-            self._waitress.pull_trigger()
+        with suppress(RuntimeError):  # It has closed already.
+            self._events.call_soon_threadsafe(self._stopping.set)
 
     def close(self) -> None:
-        self._stopping = True
-        self._waitress.task_dispatcher.shutdown()
-        wasyncore.close_all(self._sockets)
+        """Requests that are under way have a moment to be answered."""
+        self._events.run_until_complete(self._finish())
+        self._events.close()
 
-    def _answer(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
-        environ[streams.ENVIRON_KEY] = self._streams
-        return self._app(environ, start_response)
+    async def _serve(self) -> None:
+        self.add_socket(self._listening)
+        self._beat()
+        await self._stopping.wait()
+        super().stop()
 
-    def _unserved(self) -> list[HTTPChannel]:
-        return [channel for channel in self._waitress.active_channels.values() if not channel.requests]
+    async def _finish(self) -> None:
+        self._streams.close()
+        if self._answering:
+            await asyncio.wait(self._answering, timeout=_FAREWELL_SECONDS)
+        await self.close_all_connections()
+        self._threads.shutdown(wait=False, cancel_futures=True)
 
-    def _make_room(self) -> None:
-        """A sender that drips bytes is never idle, so it is the oldest unfinished requests that go first."""
-        for channel in sorted(self._unserved(), key=lambda each: each.request is None)[:10]:
-            channel.handle_close()
+    def start_request(self, server_conn: object, request_conn: HTTPConnection) -> HTTPMessageDelegate:
+        self._exchanges.pop(server_conn, None)
+        if len(self._exchanges) >= MOST_CONNECTIONS:
+            # A sender that drips bytes is never idle, so it is the oldest unfinished requests that go first.
+            self._drop(sorted(self._unfinished(), key=lambda each: not self._exchanges[each].request)[:10])
+        exchange = self._exchanges[server_conn] = _Exchange(self, cast(HTTP1Connection, request_conn))
+        return exchange
 
-    def _close_idle(self, now: float) -> None:
-        before, self._quiet = self._quiet, {}
-        for channel in self._unserved():
-            activity, since = before.get(channel, (None, now))
-            if activity != channel.last_activity:
-                since = now
-            if now - since > IDLE_SECONDS:
-                channel.handle_close()
-            else:
-                self._quiet[channel] = channel.last_activity, since
+    def on_close(self, server_conn: object) -> None:
+        super().on_close(server_conn)
+        self._exchanges.pop(server_conn, None)
+
+    def answer(self, request: _Request) -> None:
+        if request.method == "GET" and request.path in ("/api/socket", "/api/events"):
+            request.content.close()
+            self._stream(request)
+        else:
+            task = self._events.create_task(self._route(request))
+            self._answering.add(task)
+            task.add_done_callback(self._answering.discard)
+
+    async def _route(self, request: _Request) -> None:
+        with request.content:
+            await self._routes.handle_request(request)
+
+    def _stream(self, request: _Request) -> None:
+        if request.path == "/api/socket":
+            Socket(_take(request), self._streams, request, request.language, self._auth, self._loop)
+            return
+        try:
+            audience = self._auth.admit(
+                request.headers.get("Authorization", ""), request.remote_ip or "", request.host
+            )
+        except CompanionError as error:
+            _refuse(request, error)
+        else:
+            chunked = request.version == "HTTP/1.1"
+            streams.EventStream(_take(request), self._streams, chunked).follow(audience)
+
+    def _beat(self) -> None:
+        self._events.call_later(streams.HEARTBEAT_SECONDS, self._beat)
+        now = time.monotonic()
+        self._streams.beat(now)
+        self._drop([each for each in self._unfinished() if now - self._exchanges[each].heard > IDLE_SECONDS])
+
+    def _unfinished(self) -> list[object]:
+        return [connection for connection, exchange in self._exchanges.items() if not exchange.whole]
+
+    def _drop(self, connections: list[object]) -> None:
+        for connection in connections:
+            self._exchanges.pop(connection).connection.close()
 
 
-def create(app: Flask, listening: socket.socket) -> Server:
-    logging.getLogger("waitress").setLevel(logging.ERROR)
+def create(app: WSGIApplication, auth: Auth, loop: Loop, listening: socket.socket) -> Server:
+    # An address can hold the table code, and a request that makes no sense is its sender's concern.
+    logging.getLogger("tornado.access").disabled = True
+    for name in ("tornado.general", "websockets"):
+        logging.getLogger(name).setLevel(logging.ERROR)
     # macOS allows 256 unless asked.
     allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     if 0 <= allowed < _OPEN_FILES:
         resource.setrlimit(
             resource.RLIMIT_NOFILE, (_OPEN_FILES if most < 0 else min(_OPEN_FILES, most), most)
         )
-    return Server(app, listening)
+    return Server(app, auth, loop, listening)

@@ -1,115 +1,150 @@
-"""Server-sent events, written straight from the table's thread to each screen's socket.
+"""Connections that follow a view, once the HTTP server has handed them over.
 
-Waking a thread for each screen would double the time from a press to the last one, and sleeping phones would
-use the threads up. So once waitress has sent the headers, a stream takes the socket from it. That relies on
-waitress's channel, which is why its version is pinned.
+The table's thread writes to them itself, without blocking, as waking another thread would only delay the
+screens. Everything else here happens on the server's event loop.
 """
 
+import asyncio
 import socket
 import threading
-from collections.abc import Iterable
-from typing import Any
+import time
+from contextlib import suppress
 
-from flask import Response
-from waitress.channel import ClientDisconnected
-
-from companion.table.screens.subscribers import Audience, Screens
+from companion.server.calls import HEADERS
+from companion.table.screens.subscribers import Audience, Screens, View
 
 HEARTBEAT_SECONDS = 5.0
 # A reader that falls this far behind is dropped, and gets the current view when it comes back.
 MOST_BYTES = 256_000
-ENVIRON_KEY = "companion.streams"
+# These are for streams that follow nothing: they have yet to show a key, or have been told to go.
+MOST_ADRIFT = 300
+ADRIFT_SECONDS = 10.0
 
-# Closed to make room. A page that came straight back each time would only push out the next.
-_REPLACED = b"event: replaced\ndata: {}\n\n"
+_READ_BYTES = 4096  # At a time, so that one sender cannot keep the others waiting.
 
 
 class Stream:
-    def __init__(self, link: socket.socket, chunked: bool, screens: Screens, audience: Audience) -> None:
-        self.screens, self.audience = screens, audience
-        self._link: socket.socket | None = link
-        self._chunked = chunked
-        self._writing = threading.Lock()
-        link.setblocking(False)
+    """One connection. A subclass says what goes over it."""
+
+    def __init__(self, link: socket.socket, streams: "Streams") -> None:
+        self.audience: Audience | None = None
+        self.adrift_since: float | None = time.monotonic()
+        self._link, self._streams = link, streams
+        self._events = asyncio.get_running_loop()
+        self._writing = threading.RLock()
         link.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, MOST_BYTES)
+        self._listen()
+        streams.add(self)
 
-    def send(self, view: bytes) -> None:
-        self.put(b"data: %b\n\n" % view)
+    def follow(self, audience: Audience) -> None:
+        self.audience, self.adrift_since = audience, None
+        self._streams.screens.attach(audience, self)
 
-    def close(self) -> None:
-        if not self.audience.signed_out:
-            self.put(_REPLACED)
-        self.put(b"")
-        with self._writing:
-            self._hang_up()
+    def send(self, view: View) -> None:
+        raise NotImplementedError
 
-    def put(self, event: bytes) -> None:
-        data = b"%X\r\n%b\r\n" % (len(event), event) if self._chunked else event
+    def close(self, replaced: bool) -> None:
+        raise NotImplementedError
+
+    def beat(self) -> None:
+        raise NotImplementedError
+
+    def drop(self) -> None:
+        if self._link.fileno() >= 0:
+            self._events.remove_reader(self._link)
+            with self._writing:
+                self._link.close()
+            self._streams.remove(self)
+
+    def _listen(self) -> None:
+        if self._link.fileno() >= 0:
+            self._events.add_reader(self._link, self._read)
+
+    def _read(self) -> None:
+        try:
+            data = self._link.recv(_READ_BYTES)
+        except BlockingIOError:
+            return
+        except OSError:
+            data = b""
+        if data:
+            self._received(data)
+        else:
+            self.drop()
+
+    def _received(self, data: bytes) -> None:
+        pass
+
+    # From any thread
+
+    def _write(self, data: bytes) -> None:
         with self._writing:
             try:
-                if self._link and self._link.send(data) < len(data):
+                if self._link.send(data) < len(data):
                     self._hang_up()
             except OSError:
                 # The phone has gone or stalled, which is no concern of whoever is making a move.
                 self._hang_up()
 
-    def has_ended(self) -> bool:
-        with self._writing:
-            try:
-                if self._link and not self._link.recv(4096):
-                    self._hang_up()
-            except BlockingIOError:
-                pass
-            except OSError:
-                self._hang_up()
-            return self._link is None
-
     def _hang_up(self) -> None:
-        if self._link:
-            self._link.close()
-            self._link = None
+        """Sends no more. Closing at once could lose what was last sent, so the reader gets time to go."""
+        self.adrift_since = self.adrift_since or time.monotonic()
+        with self._writing, suppress(OSError):
+            self._link.shutdown(socket.SHUT_WR)
+
+
+class EventStream(Stream):
+    """Server-sent events."""
+
+    def __init__(self, link: socket.socket, streams: "Streams", chunked: bool) -> None:
+        super().__init__(link, streams)
+        self._chunked = chunked
+        headers = HEADERS | {"Content-Type": "text/event-stream; charset=utf-8", "Connection": "close"}
+        if chunked:
+            headers["Transfer-Encoding"] = "chunked"
+        lines = "".join(f"{name}: {value}\r\n" for name, value in headers.items())
+        self._write(f"HTTP/1.1 200 OK\r\n{lines}\r\n".encode())
+
+    def send(self, view: View) -> None:
+        self._put(b"data: %b\n\n" % view.whole())
+
+    def close(self, replaced: bool) -> None:
+        if replaced:
+            self._put(b"event: replaced\ndata: {}\n\n")
+        self._put(b"")
+        self._hang_up()
+
+    def beat(self) -> None:
+        self._put(b": heartbeat\n\n")
+
+    def _put(self, event: bytes) -> None:
+        self._write(b"%X\r\n%b\r\n" % (len(event), event) if self._chunked else event)
 
 
 class Streams:
-    """All that are open."""
+    """All that are open, oldest first."""
 
-    def __init__(self) -> None:
+    def __init__(self, screens: Screens) -> None:
+        self.screens = screens
         self._open: list[Stream] = []
-        self._lock = threading.Lock()
 
     def add(self, stream: Stream) -> None:
-        with self._lock:
-            # So that a page which was reloaded does not push out one that is live.
-            self._forget_ended()
-            self._open.append(stream)
-            stream.screens.attach(stream.audience, stream)
+        for each in [each for each in self._open if each.adrift_since][:-MOST_ADRIFT]:
+            each.drop()
+        self._open.append(stream)
 
-    def beat(self) -> None:
-        with self._lock:
-            self._forget_ended()
-            for stream in self._open:
-                stream.put(b": heartbeat\n\n")
+    def remove(self, stream: Stream) -> None:
+        self._open.remove(stream)
+        if stream.audience:
+            self.screens.detach(stream.audience, stream)
 
-    def _forget_ended(self) -> None:
-        for stream in [each for each in self._open if each.has_ended()]:
-            self._open.remove(stream)
-            stream.screens.detach(stream.audience, stream)
+    def beat(self, now: float) -> None:
+        for stream in self._open[:]:
+            if stream.adrift_since is None:
+                stream.beat()
+            elif now - stream.adrift_since > ADRIFT_SECONDS:
+                stream.drop()
 
-
-class EventStream(Response):
-    def __init__(self, screens: Screens, audience: Audience) -> None:
-        super().__init__(mimetype="text/event-stream")
-        self._screens, self._audience = screens, audience
-
-    def __call__(self, environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
-        write = start_response(self.status, [each for each in self.headers if each[0] != "Content-Length"])
-        write(b"")
-        channel = environ["waitress.client_disconnected"].__self__
-        with channel.outbuf_lock:
-            taken = channel.connected and not channel.total_outbufs_len and environ["REQUEST_METHOD"] == "GET"
-            link = channel.socket.dup() if taken else None
-        if link:
-            chunked = environ["SERVER_PROTOCOL"] == "HTTP/1.1"
-            environ[ENVIRON_KEY].add(Stream(link, chunked, self._screens, self._audience))
-        # Waitress now closes its own handle on the socket, and writes no more.
-        raise ClientDisconnected
+    def close(self) -> None:
+        for stream in self._open[:]:
+            stream.drop()

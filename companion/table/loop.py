@@ -1,16 +1,18 @@
 """The table's one thread. Devices and routes queue commands, each stamped with the time it arrived."""
 
 import logging
+import math
 import queue
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, InvalidStateError
+from contextlib import suppress
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from companion.errors import CompanionError, Unavailable
-from companion.language.catalogue import words
+from companion.language.message import Text, say
 from companion.storage.database import DiskError, in_words
 from companion.table.input.debounce import PRESS_SECONDS, Kind
 from companion.table.table import Table
@@ -27,10 +29,6 @@ _DISK_RETRY_SECONDS = 0.25
 _STUCK_SECONDS = 5.0
 # While the table is held up, callers beyond these are turned away, so that the server keeps threads to spare.
 MOST_WAITING = 8
-
-_STUCK = "The table is not answering. Presses are being kept. If this stays, restart it: the game is saved."
-_UNSHOWN = "Screens and lights may be out of date, after an unexpected {error}. Try Undo. The log says more."
-_DEAD = "The table has met a fault and stopped. Start it again if it does not come back: the game is saved."
 
 _Command = Callable[[float], object]  # Given its time. Returns False if nothing needs to be shown.
 
@@ -54,7 +52,8 @@ class Loop:
         self._disk_error: DiskError | None = None
         self._busy_since: float | None = None
         self._held_up = False
-        self._waiting: set[object] = set()
+        self._waiting: dict[Future[Any], float] = {}
+        self._starting = threading.RLock()
         self._threads = [
             threading.Thread(target=self._run, name="table", daemon=True),
             threading.Thread(target=self._watch, name="watch", daemon=True),
@@ -73,6 +72,7 @@ class Loop:
         for thread in self._threads:
             if thread.is_alive():
                 thread.join(timeout=PATIENCE_SECONDS)
+        self._give_up(math.inf, Unavailable("stopping", say("link.stopping")))
         self.table.screens.close()
 
     # For other threads
@@ -82,41 +82,36 @@ class Loop:
         future: Future[T] = Future()
 
         def command(now: float) -> bool:
-            if future.set_running_or_notify_cancel():
-                try:
-                    settle = partial(future.set_result, work(self.table, now))
-                except Exception as error:
-                    settle = partial(future.set_exception, error)
-                    if not isinstance(error, CompanionError):
-                        self._show_fault(error)
-                except BaseException:
-                    future.set_exception(Unavailable("fault", _DEAD))
-                    raise
-                self._publish_or_say_why()
+            with self._starting:
+                if future.done() or not future.set_running_or_notify_cancel():
+                    return False
+            try:
+                settle = partial(future.set_result, work(self.table, now))
+            except Exception as error:
+                settle = partial(future.set_exception, error)
+                if not isinstance(error, CompanionError):
+                    self._show_fault(error)
+            self._publish_or_say_why()
+            with suppress(InvalidStateError):  # The caller has been told to wait.
                 settle()
             return False
 
         self._queue(command)
         return future
 
-    def call(self, work: Callable[[Table, float], T]) -> T:
+    def ask(self, work: Callable[[Table, float], T]) -> Future[T]:
+        """Like `submit`, for a caller who must be answered soon even if the table is held up."""
         if self._stopping.is_set():
-            raise Unavailable("stopping", "The table is stopping, so that was not done. Try again soon.")
+            raise Unavailable("stopping", say("link.stopping"))
         if self._held_up and len(self._waiting) >= MOST_WAITING:
-            raise Unavailable("busy", "The table is held up, so that was not done. Try again in a moment.")
+            raise Unavailable("busy", say("link.held-up"))
         future = self.submit(work)
-        self._waiting.add(future)
-        try:
-            return future.result(PATIENCE_SECONDS)
-        except TimeoutError:
-            outcome = (
-                "was not done. Try again" if future.cancel() else "will count once it can be saved. Wait"
-            )
-            raise Unavailable(
-                "busy", f"The table is waiting for its disk, so that {outcome} a moment."
-            ) from None
-        finally:
-            self._waiting.discard(future)
+        self._waiting[future] = time.monotonic()
+        future.add_done_callback(self._waiting.pop)
+        return future
+
+    def call(self, work: Callable[[Table, float], T]) -> T:
+        return self.ask(work).result()
 
     def edge(self, name: str, down: bool) -> None:
         self._queue_quietly(lambda now: self.table.controls.debouncer.edge(name, down, now))
@@ -175,7 +170,8 @@ class Loop:
             log.exception("The table's thread has died")
             self._stopping.set()
             try:
-                self._show_trouble(_DEAD)
+                self._give_up(math.inf, Unavailable("fault", say("link.dead")))
+                self._show_trouble(say("link.dead"))
             finally:
                 self.on_death()
 
@@ -240,7 +236,7 @@ class Loop:
             self.table.bots.notice_changes(now)
         except Exception as error:
             log.exception("The table could not be shown")
-            self._show_trouble(_UNSHOWN.format(error=type(error).__name__))
+            self._show_trouble(say("link.unshown", error=type(error).__name__))
         else:
             self._disk_error, self._held_up = None, False
             self._show_trouble(None)
@@ -251,32 +247,41 @@ class Loop:
         if self._disk_error is None:
             log.error("The disk refused a write: %s", in_words(error))
         self._disk_error, self._held_up = error, True
-        self._show_trouble(words(news("disk-failed", error=in_words(error))))
+        self._show_trouble(news("disk-failed", error=in_words(error)))
         if self._stopping.wait(_DISK_RETRY_SECONDS):
             raise Unavailable("disk", "The table stopped before that could be saved. Enter it again.")
 
     def _watch(self) -> None:
         while not self._stopping.wait(_SLOW_DISK_SECONDS):
             now, writing, busy = time.monotonic(), self.table.store.writing_since, self._busy_since
+            self._give_up(now - PATIENCE_SECONDS)
             if writing:
                 # A restart would not mend the disk, and would lose the presses that are waiting.
                 self._still_alive()
                 if now - writing > _SLOW_DISK_SECONDS and not self._disk_error:
-                    self._hold_up(words(news("disk-slow")))
+                    self._hold_up(news("disk-slow"))
             elif busy and now - busy > _STUCK_SECONDS:
                 if not self._held_up:
                     log.error("The table's thread has not answered for %d seconds", now - busy)
-                self._hold_up(_STUCK)
+                self._hold_up(say("link.stuck"))
             elif not busy and self.store_needs_attention():
                 self._queue(lambda _: self.table.store.write())
 
-    def _hold_up(self, sentence: str) -> None:
+    def _give_up(self, asked_before: float, error: Unavailable | None = None) -> None:
+        """Answers those who are still waiting. What has not begun will not be done."""
+        for future, asked in self._waiting.copy().items():
+            if asked < asked_before:
+                with self._starting, suppress(InvalidStateError):
+                    outcome = say("link.will-count" if future.running() else "link.not-done")
+                    future.set_exception(error or Unavailable("busy", outcome))
+
+    def _hold_up(self, sentence: Text) -> None:
         if not self._held_up:
             self._held_up = True
             self._show_trouble(sentence)
             # The table may have got going in the meantime, and only a publish takes the sentence down.
             self._queue(lambda _: None)
 
-    def _show_trouble(self, sentence: str | None) -> None:
+    def _show_trouble(self, sentence: Text | None) -> None:
         if self.table.screens.set_trouble(sentence):
             self.table.lights.warn(sentence is not None)

@@ -1,4 +1,4 @@
-"""Plays among abandoned streams, slow senders and spectators, with everyone acting at once."""
+"""Plays among abandoned sockets and streams, slow senders and spectators, with everyone acting at once."""
 
 import json
 import random
@@ -7,10 +7,11 @@ import socket
 import statistics
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
+from itertools import cycle, islice
 from pathlib import Path
 
 import click
@@ -20,7 +21,18 @@ from companion.cli.games import GAMES
 from companion.games.protocol import Choice
 from companion.records import lines
 from tests.stress import playing
-from tests.stress.served import CODE, PATIENCE, Figures, Json, Screen, Served, expect, report, wait_until
+from tests.stress.served import (
+    CODE,
+    PATIENCE,
+    Figures,
+    Json,
+    Phone,
+    Screen,
+    Served,
+    expect,
+    report,
+    wait_until,
+)
 
 SEATS = range(1, 7)
 _MEMORY_CAP = 256 * 2**20  # On top of what the table has reserved when idle.
@@ -53,10 +65,10 @@ def slow_senders(table: Served, count: int) -> Iterator[None]:
             link.close()
 
 
-def expect_current(table: Served, screens: list[Screen]) -> None:
-    def current(screen: Screen) -> bool:
+def expect_current(table: Served, screens: Sequence[Screen | Phone]) -> None:
+    def current(screen: Screen | Phone) -> bool:
         expect(screen.live, f"The screen of {screen.seat or 'a spectator'} was cut off.")
-        return screen.latest.strip() == table.call("GET", "/api/view", secret=table.token(screen.seat)).body
+        return screen.view == table.view(screen.seat)
 
     for screen in screens:
         wait_until(partial(current, screen), "a screen to catch up")
@@ -67,19 +79,22 @@ def play_in_a_crowd(
 ) -> Figures:
     """The spectators come first, so they are the oldest. Each seat's phone has also slept twice."""
     with ExitStack() as stack:
-        screens = [Screen(table, seat) for seat in (*SEATS, *[None] * spectators)]
+        phones = [Phone(table, seat) for seat in SEATS]
+        kinds = cycle([Phone, partial(Phone, lean=False), Screen])
+        screens = [*phones, *(kind(table) for kind in islice(kinds, spectators))]
         for screen in screens:
             stack.callback(screen.close)
-        for seat in [*SEATS, *SEATS, *[None] * abandoned][:abandoned]:
-            stack.enter_context(table.abandon_stream(seat))
+        for number, seat in enumerate([*SEATS, *SEATS, *[None] * abandoned][:abandoned]):
+            stack.enter_context(table.abandon_socket(seat) if number % 4 else table.abandon_stream(seat))
         stack.enter_context(slow_senders(table, slow))
         playing.begin(table)
         waits: list[float] = []
         while len(waits) < most_moves and (move := playing.choose(table, rng)):
             began = time.monotonic()
-            playing.post(table, move)
+            answer = phones[move["seat"] - 1].move(move)
+            expect(answer["status"] == 200, f"A move was answered with {answer}")
             waits.append(1000 * (time.monotonic() - began))
-            expect_current(table, screens[: len(SEATS)])
+            expect_current(table, phones)
         expect_current(table, screens)
         return {
             "moves": len(waits),
@@ -91,15 +106,16 @@ def play_in_a_crowd(
 
 
 def scramble(table: Served, seed: int) -> Figures:
-    """Six seats press, scan and post at once, from one game's first lot to its end."""
+    """Six seats press, scan, tap and post at once, from one game's first lot to its end."""
     lots = [lot["id"] for lot in table.ok("GET", "/api/decks/starter")["deck"]["lots"]]
     game_id = table.begin(agendas="dealt")
     deadline = time.monotonic() + 5 * PATIENCE
 
-    def act(seat: int) -> list[str]:
+    def act(phone: Phone) -> list[str]:
+        seat = phone.seat
         rng = random.Random(f"{seed} {seat}")
         accepted: list[str] = []
-        while (view := table.view(seat))["table"]["playing"]:
+        while (view := phone.view)["table"]["playing"]:
             expect(time.monotonic() < deadline, "The game does not end.")
             luck = rng.random()
             if luck < 0.03:
@@ -112,13 +128,18 @@ def scramble(table: Served, seed: int) -> Figures:
             else:
                 move = rng.choice(view["moves"] or [{"do": "flip", "card": rng.choice(lots)}])
                 request = f"{seat}-{len(accepted)}"
-                status, answer = table.move(move, seat, id=request)
-                expect(status in (200, 409), f"A move was answered with {status}: {answer!r}")
+                if luck < 0.3:
+                    status = table.move(move, seat, id=request).status
+                else:
+                    status = phone.move(move, id=request)["status"]
+                expect(status in (200, 409), f"A move was answered with {status}.")
                 accepted += [request] * (status == 200)
         return accepted
 
-    with ThreadPoolExecutor(len(SEATS)) as pool:
-        accepted = [request for each in pool.map(act, SEATS) for request in each]
+    with ExitStack() as stack, ThreadPoolExecutor(len(SEATS)) as pool:
+        phones = [stack.enter_context(closing(Phone(table, seat))) for seat in SEATS]
+        accepted = [request for each in pool.map(act, phones) for request in each]
+        expect_current(table, phones)
     timeline, stop = lines.replay(GAMES, table.call("GET", f"/api/games/{game_id}/record").body)
     expect(stop is None, f"The history is not legal: {stop}")
     shown: Json = table.view()["game"]

@@ -1,7 +1,9 @@
 """A real `companion serve` on the loopback address, in a scratch folder, and a client for it."""
 
+import copy
 import http.client
 import json
+import queue
 import re
 import socket
 import subprocess
@@ -9,15 +11,27 @@ import sys
 import tempfile
 import threading
 import time
+import uuid
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
+
+from websockets.exceptions import ConnectionClosed
+from websockets.frames import Frame, Opcode
+from websockets.sync.client import ClientConnection, connect
 
 HOST = "127.0.0.1"
 CODE = "RIGTABLE"
 PATIENCE = 30
 GONE = (OSError, http.client.HTTPException)
+
+UPGRADE = (
+    b"GET /api/socket HTTP/1.1\r\nHost: table.test\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
+    b"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
+)
 
 T = TypeVar("T")
 Json = dict[str, Any]
@@ -193,6 +207,21 @@ class Served:
         link.recv(1, socket.MSG_PEEK)
         return link
 
+    def abandon_socket(self, seat: int | None = None) -> socket.socket:
+        """Opens a socket, shows the key, and reads no further than the start of the first view."""
+        link = self.dial(UPGRADE)
+        answer = b""
+        while not answer.endswith(b"\r\n\r\n"):
+            answer += link.recv(4096)
+        greeting = json.dumps({"key": self.token(seat) or self.code}).encode()
+        link.sendall(Frame(Opcode.TEXT, greeting).serialize(mask=True))
+        link.recv(1, socket.MSG_PEEK)
+        return link
+
+    def open_socket(self, **options: Any) -> ClientConnection:
+        address = f"ws://{HOST}:{self.port}/api/socket"
+        return connect(address, proxy=None, open_timeout=PATIENCE, ping_interval=None, **options)
+
     def _listen(self, process: "subprocess.Popen[str]") -> None:
         assert process.stdout
         with process.stdout as lines:
@@ -237,6 +266,62 @@ class Screen:
                 self.replaced |= line == b"event: replaced\n"
                 if line.startswith(b"data: ") and line.endswith(b"\n") and not self.replaced:
                     self.latest, self.arrived = line[6:], time.monotonic()
+
+
+def changed(view: Json, changes: list[list[Any]]) -> Json:
+    """What a page does with a frame of changes."""
+    view = copy.deepcopy(view)
+    for (*path, name), *value in changes:
+        holder = reduce(getitem, path, view)
+        if value:
+            holder[name] = value[0]
+        else:
+            del holder[name]
+    return view
+
+
+class Phone:
+    """Follows one socket and makes moves over it, as a page does. It never reconnects."""
+
+    def __init__(self, table: Served, seat: int | None = None, lean: bool = True) -> None:
+        self.seat = seat
+        self.view: Json = {}
+        self._answers: queue.SimpleQueue[Json] = queue.SimpleQueue()
+        self._leaving = ExitStack()
+        self.link = self._leaving.enter_context(table.open_socket())
+        self.link.send(json.dumps({"key": table.token(seat) or table.code, "lean": lean}))
+        self._thread = threading.Thread(target=self._read, daemon=True)
+        self._thread.start()
+        wait_until(lambda: self.view, "a phone's first view")
+
+    @property
+    def live(self) -> bool:
+        return self._thread.is_alive()
+
+    @property
+    def replaced(self) -> bool:
+        return self.link.close_code == 4409
+
+    def answer(self) -> Json:
+        return self._answers.get(timeout=PATIENCE)
+
+    def move(self, move: Json, **more: object) -> Json:
+        self.link.send(json.dumps({"move": move, "id": uuid.uuid4().hex, **more}))
+        return self.answer()
+
+    def close(self) -> None:
+        self._leaving.close()
+        self._thread.join()
+
+    def _read(self) -> None:
+        with suppress(ConnectionClosed):
+            for frame in map(json.loads, self.link):
+                if "view" in frame:
+                    self.view = frame["view"]
+                elif "changes" in frame:
+                    self.view = changed(self.view, frame["changes"])
+                elif frame:
+                    self._answers.put(frame)
 
 
 @contextmanager

@@ -9,10 +9,12 @@ import click
 
 from companion.storage.folder import FILE_NAME
 from tests.stress import playing
-from tests.stress.served import Figures, Screen, Served, expect, report, wait_until
+from tests.stress.served import Figures, Phone, Screen, Served, expect, report, wait_until
 
 # SQLite's page cache fills to 2 MB, and each server thread's stack and arena is touched in its turn.
 _MOST_GROWTH_KB = 6000
+# The routes' pool starts a thread whenever a request comes before the last one's thread is idle again.
+_MOST_NEW_THREADS = 2
 
 
 def run(folder: Path, games: int, seed: int) -> Figures:
@@ -25,15 +27,14 @@ def run(folder: Path, games: int, seed: int) -> Figures:
         table.ok("GET", "/api/games")
         at_rest = table.open_files()
         for game in range(1, games + 1):
-            screens = [Screen(table, seat) for seat in (None, 1, 2, 3)]
+            screens = [Screen(table), *(Phone(table, seat) for seat in (1, 2, 3))]
             game_id = playing.begin(table)
             moves += playing.play(table, rng)
             expect(table.call("GET", f"/api/games/{game_id}/record").status == 200, "A game has no record.")
             for screen in screens:
                 screen.close()
             if game % max(games // 5, 1) == 0:
-                Screen(table).close()  # A new stream clears away those that have ended.
-                wait_until(lambda: table.open_files() <= at_rest + 1, "the table to close its files")
+                wait_until(lambda: table.open_files() <= at_rest, "the table to close its files")
                 samples[game] = table.status("VmRSS"), table.status("Threads"), table.open_files()
         table.stop()
         began = time.monotonic()
@@ -42,7 +43,7 @@ def run(folder: Path, games: int, seed: int) -> Figures:
         table.expect_no_faults()
     first, *_, last = samples.values()
     expect(last[0] - first[0] < _MOST_GROWTH_KB, f"Memory grew: {samples}")
-    expect(last[1] == first[1], f"Threads grew: {samples}")
+    expect(last[1] <= first[1] + _MOST_NEW_THREADS, f"Threads grew: {samples}")
     return {
         "moves": moves,
         **{

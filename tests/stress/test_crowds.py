@@ -1,14 +1,13 @@
 import random
-import socket
 import sys
 from contextlib import ExitStack, closing
 
 import pytest
 
-from companion.server import listener, streams
-from companion.table.screens.subscribers import MOST_SPECTATORS, STREAMS_PER_SEAT, Screens
+from companion.server import listener
+from companion.table.screens.subscribers import MOST_SPECTATORS, STREAMS_PER_SEAT
 from tests.stress import crowd, playing, soak
-from tests.stress.served import Screen, wait_until
+from tests.stress.served import Phone, Screen, wait_until
 
 needs_proc = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
 
@@ -41,9 +40,9 @@ def test_oversized_and_nested_requests_are_refused_under_a_memory_cap(seated):
 
 def test_a_move_gets_through_more_streams_and_senders_than_the_server_keeps(seated):
     with ExitStack() as stack:
-        phone = stack.enter_context(closing(Screen(seated, 1)))
+        phone = stack.enter_context(closing(Phone(seated, 1)))
         for _ in range(MOST_SPECTATORS + 10):
-            stack.enter_context(seated.abandon_stream())
+            stack.enter_context(seated.abandon_socket())
         stack.enter_context(crowd.slow_senders(seated, listener.MOST_CONNECTIONS + 50))
         playing.begin(seated)
 
@@ -51,49 +50,23 @@ def test_a_move_gets_through_more_streams_and_senders_than_the_server_keeps(seat
         crowd.expect_current(seated, [phone])
 
 
-def test_only_a_stream_that_is_closed_to_make_room_is_told_to_stay_away(seated):
+@pytest.mark.parametrize("kind", [Screen, Phone])
+def test_only_a_stream_that_is_closed_to_make_room_is_told_to_stay_away(seated, kind):
     with ExitStack() as stack:
-        oldest = stack.enter_context(closing(Screen(seated, 1)))
+        oldest = stack.enter_context(closing(kind(seated, 1)))
         for _ in range(2 * STREAMS_PER_SEAT):
-            Screen(seated, 1).close()
-        others = [stack.enter_context(closing(Screen(seated, 1))) for _ in range(STREAMS_PER_SEAT - 1)]
+            kind(seated, 1).close()
+        others = [stack.enter_context(closing(kind(seated, 1))) for _ in range(STREAMS_PER_SEAT - 1)]
         playing.begin(seated)
         crowd.expect_current(seated, [oldest, *others])
 
-        others.append(stack.enter_context(closing(Screen(seated, 1))))
+        others.append(stack.enter_context(closing(kind(seated, 1))))
         wait_until(lambda: not oldest.live, "the oldest stream to end")
         assert oldest.replaced
 
         seated.stop()
         wait_until(lambda: not any(each.live for each in others), "the streams to end")
         assert not any(each.replaced for each in others)
-
-
-def test_a_stalled_reader_is_dropped_and_holds_nothing_up():
-    screens, all_open = Screens(0), streams.Streams()
-    screens.publish({"key": (1, b'"turn":0')})
-    audience = screens.audience("key")
-    ours, theirs = socket.socketpair()
-    with ours, theirs:
-        all_open.add(streams.Stream(ours, True, screens, audience))
-        for turn in range(1000):
-            screens.publish({"key": (1, b'"turn":%d,"more":"%b"' % (turn, b"x" * 5000))})
-        all_open.beat()
-
-        assert audience.streams == []
-        with theirs.makefile("rb") as unread:
-            assert 5000 < len(unread.read()) < 3 * streams.MOST_BYTES
-
-
-def test_a_quiet_stream_gets_heartbeats():
-    screens, all_open = Screens(0), streams.Streams()
-    screens.publish({"key": (1, b'"turn":0')})
-    ours, theirs = socket.socketpair()
-    with ours, theirs:
-        all_open.add(streams.Stream(ours, False, screens, screens.audience("key")))
-        all_open.beat()
-
-        assert theirs.recv(1000).endswith(b'"turn":0}\n\n: heartbeat\n\n')
 
 
 @needs_proc

@@ -2,7 +2,7 @@
 
 import { t } from "./words.js";
 
-const PATIENCE_MS = 8000;
+export const PATIENCE_MS = 8000;
 const MOVE_TRIES = 4;
 const CLAIM_POLL_MS = 700;
 
@@ -16,12 +16,35 @@ export class ApiError extends Error {
   }
 }
 
+export const unanswered = () => new ApiError(0, { code: "offline", said: t("common.no-answer") });
+
+/**
+ * Where the browser blocks its storage, along with cookies, the tab's name holds things instead:
+ * it lasts through reloads and from page to page, until the tab closes.
+ */
+function tabStorage() {
+  const items = new URLSearchParams(window.name);
+  const keep = (change) => (...given) => {
+    items[change](...given);
+    window.name = items.toString();
+  };
+  return { getItem: (key) => items.get(key), setItem: keep("set"), removeItem: keep("delete") };
+}
+
+export const storage = (() => {
+  try {
+    return window.localStorage ?? tabStorage();
+  } catch {
+    return tabStorage();
+  }
+})();
+
 export function stored(name) {
   const key = `companion.${name}`;
   return {
-    get: () => localStorage.getItem(key),
-    set: (value) => localStorage.setItem(key, value),
-    forget: () => localStorage.removeItem(key),
+    get: () => storage.getItem(key),
+    set: (value) => storage.setItem(key, value),
+    forget: () => storage.removeItem(key),
   };
 }
 
@@ -35,7 +58,7 @@ const address = new URL(location);
 if (address.searchParams.has("code")) {
   tableCode.set(address.searchParams.get("code").replace(/[^!-~]/g, ""));
   address.searchParams.delete("code");
-  history.replaceState(null, "", address);
+  history.replaceState(history.state, "", address);
 }
 
 /** Plain http has no crypto.randomUUID. */
@@ -48,12 +71,16 @@ export function client(secret) {
   /** A string or a Blob is sent as it is, and anything else as JSON. */
   async function call(method, path, content) {
     const body = typeof content === "string" || content instanceof Blob ? content : JSON.stringify(content);
+    const waiting = new AbortController();
+    const timer = setTimeout(() => waiting.abort(), PATIENCE_MS);
     let response, answer;
     try {
-      response = await fetch(`/api${path}`, { method, headers, body, signal: AbortSignal.timeout(PATIENCE_MS) });
+      response = await fetch(`/api${path}`, { method, headers, body, signal: waiting.signal });
       answer = await response.json();
     } catch {
-      throw new ApiError(0, { code: "offline", said: t("common.no-answer") });
+      throw unanswered();
+    } finally {
+      clearTimeout(timer);
     }
     if (!response.ok) throw new ApiError(response.status, answer.error);
     return answer;
@@ -64,7 +91,7 @@ export function client(secret) {
     const posted = { move, prompt, id: randomHex(12) };
     for (let tries = 1; ; tries++) {
       try {
-        return await call("POST", "/moves", posted);
+        return await (api.live ? api.live(posted) : call("POST", "/moves", posted));
       } catch (error) {
         if (error.status !== 0 || tries === MOVE_TRIES) throw error;
         await pause(400 * tries);
@@ -73,7 +100,9 @@ export function client(secret) {
   }
 
   const verb = (method) => (path, content) => call(method, path, content);
-  return { headers, move, get: verb("GET"), post: verb("POST"), put: verb("PUT"), delete: verb("DELETE") };
+  // While `follow` has a socket open, `live` sends a move over it.
+  const api = { headers, move, live: null, get: verb("GET"), post: verb("POST"), put: verb("PUT"), delete: verb("DELETE") };
+  return api;
 }
 
 /** Gives the seat's token. If the table must agree, it calls `onClaim` and waits for as long as `wanted()`. */

@@ -1,100 +1,115 @@
-// Follows the stream of views, and knows when what is on screen may be out of date.
+// The live link: views come down it, and moves go up it. It knows when what is on screen may be out of date.
+
+import { ApiError, PATIENCE_MS, unanswered } from "./api.js";
+import { changed } from "./changes.js";
 
 const SILENCE_MS = 8000; // The table sends a heartbeat every five seconds.
 const GRACE_MS = 700;
 const RETRY_MS = 1000;
 const CROWDED_MS = 60_000;
-const REPLACED = Symbol("closed to make room for a newer screen");
-
-async function* events(response, onBytes) {
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  let rest = "";
-  for (let chunk; !(chunk = await reader.read()).done; ) {
-    onBytes();
-    const parts = (rest + chunk.value).split("\n\n");
-    rest = parts.pop();
-    // Each view is whole, so only the newest matters.
-    const newest = parts.findLast((part) => part.startsWith("data: "));
-    if (newest) yield JSON.parse(newest.slice("data: ".length));
-    if (parts.some((part) => part.startsWith("event: replaced"))) yield REPLACED;
-  }
-}
+const UNAUTHORISED = 4401;
+const REPLACED = 4409; // Closed to make room for a newer screen.
 
 /**
  * Calls `onView` with each view, and `onStale` when the last can no longer be trusted: with true if it will wait
  * for a touch before it tries again. Returns a way to stop.
  */
 export function follow(api, { onView, onStale, onSignedOut }) {
-  const listening = new AbortController();
-  const options = { signal: listening.signal };
-  let connection, timer, grace;
+  const awaited = new Map();
+  const listeners = [];
+  let socket, view, timer, grace, aside;
   let lastReplaced = -Infinity;
 
+  function listen(target, event, handler) {
+    target.addEventListener(event, handler);
+    listeners.push(() => target.removeEventListener(event, handler));
+  }
+
+  function send(posted) {
+    return new Promise((resolve, reject) => {
+      const patience = setTimeout(() => settle(), PATIENCE_MS);
+      function settle(answer) {
+        clearTimeout(patience);
+        awaited.delete(posted.id);
+        if (!answer) reject(unanswered());
+        else if (answer.error) reject(new ApiError(answer.status, answer.error));
+        else resolve({ ok: true });
+      }
+      awaited.set(posted.id, settle);
+      socket.send(JSON.stringify(posted));
+    });
+  }
+
   function hangUp() {
-    connection?.abort();
+    if (socket) Object.assign(socket, { onopen: null, onmessage: null, onclose: null }).close();
+    socket = null;
+    if (api.live === send) api.live = null;
+    for (const settle of awaited.values()) settle();
     clearTimeout(timer);
   }
 
   function stop() {
     hangUp();
     clearTimeout(grace);
-    listening.abort();
+    for (const remove of listeners) remove();
   }
 
   function restart() {
+    aside = false;
     hangUp();
     onStale();
-    // A browser has six connections to the table, so a hidden tab gives its own back.
+    // A hidden tab gives its place back, so the table knows that nobody is looking at it.
     if (!document.hidden) connect();
   }
 
-  /** With more screens than the table has room for, they would push each other out for ever. */
-  function standAside() {
-    hangUp();
-    onStale(true);
-    for (const touch of ["pointerdown", "keydown"]) addEventListener(touch, restart, { ...options, once: true });
-  }
-
-  function expectBytes() {
+  function expectFrames() {
     clearTimeout(timer);
     timer = setTimeout(restart, SILENCE_MS);
   }
 
-  async function connect() {
-    const { signal } = (connection = new AbortController());
-    const opened = performance.now();
-    expectBytes();
-    try {
-      // Otherwise Firefox holds a second page's request until the first page's stream has ended.
-      const response = await fetch("/api/events", { headers: api.headers, signal, cache: "no-store" });
-      if (response.status === 401) {
-        stop();
-        return onSignedOut();
-      }
-      for await (const view of events(response, expectBytes)) {
-        clearTimeout(grace);
-        grace = null;
-        if (view === REPLACED) {
-          if (performance.now() - lastReplaced < CROWDED_MS) return standAside();
-          lastReplaced = performance.now();
-          break;
-        }
-        // Outside this loop, so that a fault in drawing is not taken for one in the network.
-        queueMicrotask(() => onView(view));
-      }
-    } catch {
-      if (!signal.aborted) onStale();
-    }
-    if (signal.aborted) return;
+  function receive({ data }) {
+    expectFrames();
+    const frame = JSON.parse(data);
+    awaited.get(frame.id)?.(frame);
+    if (!frame.view && !frame.changes) return;
+    view = frame.view ?? changed(view, frame.changes);
+    clearTimeout(grace);
+    grace = null;
+    api.live = send;
+    onView(view);
+  }
+
+  function closed(code, opened) {
     hangUp();
+    if (code === UNAUTHORISED) {
+      stop();
+      return onSignedOut();
+    }
+    if (code === REPLACED) {
+      // With more screens than the table has room for, they would push each other out for ever.
+      aside = performance.now() - lastReplaced < CROWDED_MS;
+      if (aside) return onStale(true);
+      lastReplaced = performance.now();
+    }
     grace ??= setTimeout(onStale, GRACE_MS);
     timer = setTimeout(connect, opened + RETRY_MS - performance.now());
   }
 
-  document.addEventListener("visibilitychange", restart, options);
-  addEventListener("online", restart, options);
-  addEventListener("offline", restart, options);
-  addEventListener("pageshow", (event) => event.persisted && restart(), options);
+  function connect() {
+    const opened = performance.now();
+    const key = api.headers.Authorization?.slice("Bearer ".length) ?? "";
+    socket = new WebSocket(`${location.origin.replace("http", "ws")}/api/socket`);
+    socket.onopen = () => socket.send(JSON.stringify({ key, lean: true }));
+    socket.onmessage = receive;
+    socket.onclose = ({ code }) => closed(code, opened);
+    expectFrames();
+  }
+
+  listen(document, "visibilitychange", restart);
+  listen(window, "online", restart);
+  listen(window, "offline", restart);
+  listen(window, "pageshow", (event) => event.persisted && restart());
+  for (const touch of ["pointerdown", "keydown"]) listen(window, touch, () => aside && restart());
   connect();
   return stop;
 }

@@ -1,0 +1,1 @@
+export const OLDEST = ["chrome 87", "ios_saf 15.0-15.1"];
