@@ -73,7 +73,8 @@ def test_processing_is_spoken_without_falling_behind_or_following_a_secret(scree
     while (view := server.view())["game"]["phase"] != "pick":
         play_for(server, view["game"]["turn"])
     shows(display, server)
-    display.evaluate("finish(), finish(), (heard = [])")
+    for step in ("finish()", "finish()", "heard = []"):
+        display.evaluate(step)
     for move in server.view(1)["moves"]:
         assert server.move(move, 1).status == 200
     play_for(server, 2)

@@ -4,6 +4,7 @@ import { stored } from "../../lib/api.js";
 import { load } from "../../lib/dom.js";
 import { Screen } from "../../lib/screen.js";
 import { attempt, enter } from "../../lib/ui.js";
+import { t } from "../../lib/words.js";
 
 const soundWanted = stored("sound");
 let screen, audio, speaker;
@@ -33,7 +34,7 @@ function sound(view) {
   } else {
     speaker?.hush();
   }
-  const label = audible() ? "Mute" : soundWanted.get() ? "Tap for sound" : "Sound";
+  const label = t(audible() ? "display.mute" : soundWanted.get() ? "display.tap-for-sound" : "display.sound");
   return { label, icon: audible() ? "sound" : "muted", toggle: toggleSound };
 }
 
@@ -50,6 +51,10 @@ function present(view) {
   };
 }
 
+async function show() {
+  for (;;) await (screen = new Screen(await enter())).run(document.getElementById("page"), "display", present);
+}
+
 wake();
 addEventListener("click", wake);
-for (;;) await (screen = new Screen(await enter())).run(document.getElementById("page"), "display", present);
+show();
