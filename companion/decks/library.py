@@ -1,28 +1,28 @@
 """The owner's decks. A stored deck hides the shipped deck of the same name."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 
+from companion.decks.names import check_name
 from companion.decks.sheets import shipped_deck
-from companion.errors import Malformed, NotFound, Refusal
+from companion.errors import NotFound, Refusal
 from companion.games.deck_format import DeckFormat
 from companion.games.protocol import AnyGame
+from companion.language.message import Text
 from companion.storage import store as stored
 from companion.storage.database import Statement
 from companion.storage.store import Store
 
 MOST_DECKS = 200
-_NAME = re.compile(r"\w[\w .'()+&-]{0,59}")
 
 
 class Listing(Struct, frozen=True):
     name: str
     game: str
-    summary: str
+    summary: Text
     stored: bool
     shipped: bool
 
@@ -71,8 +71,7 @@ class Library:
         return listings
 
     def put(self, name: str, game: str, deck: object) -> None:
-        if not _NAME.fullmatch(name):
-            raise Malformed("A deck's name is up to 60 letters, digits, spaces and dashes. Choose another.")
+        check_name(name)
         own = self._store.deck_names()
         if name not in own and len(own) >= MOST_DECKS:
             raise Refusal("too-many-decks", f"The table keeps at most {MOST_DECKS} decks. Delete one first.")

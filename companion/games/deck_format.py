@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 from msgspec import Struct
 
 from companion.games.faces import Face
+from companion.language.message import Text
 
 DeckT = TypeVar("DeckT")
 
@@ -23,7 +24,7 @@ class Problem(Struct, frozen=True):
 
     row: int | None
     column: str | None
-    message: str
+    said: Text
     card: str | None = None
 
 
@@ -66,7 +67,7 @@ class DeckFormat(ABC, Generic[DeckT]):
         """Rows that `read` turns back into the same deck."""
 
     @abstractmethod
-    def summary(self, deck: DeckT) -> str:
+    def summary(self, deck: DeckT) -> Text:
         """A few words, such as how many cards of each type it has."""
 
     def tags(self, deck: DeckT) -> Mapping[str, str]:
@@ -88,6 +89,6 @@ class DeckFormat(ABC, Generic[DeckT]):
         """None if the game cannot be simulated. `players` narrows it to one size of table."""
         return None
 
-    def faces(self, deck: DeckT) -> Sequence[Face]:
-        """Each card as it is printed. Empty if the game's cards have no design."""
+    def faces(self, name: str, deck: DeckT) -> Sequence[Face]:
+        """Each card as it is printed, under this deck name. Empty if the cards have no design."""
         return ()

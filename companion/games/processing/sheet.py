@@ -7,7 +7,6 @@ from typing import Literal
 from companion.games.card_rows import CardRow, quote, read_tags, tag_cells, whole_number
 from companion.games.deck_format import DeckFormat, Problem, Row, Table
 from companion.games.faces import Face
-from companion.games.phrases import count
 from companion.games.processing import card_faces, deck_report, learning
 from companion.games.processing.cards import (
     FATES,
@@ -23,6 +22,7 @@ from companion.games.processing.cards import (
     Lot,
     Score,
 )
+from companion.language.message import Message, say
 
 _LOT_COLUMNS = ("hipsters", "cows", "spaces", "printed")
 _AGENDA_COLUMNS = ("mark", "vp", "mad")
@@ -48,11 +48,10 @@ class ProcessingDecks(DeckFormat[Deck]):
         agendas = tuple(_read_agenda(row) for row in cards if row.type == "agenda")
         for row in cards:
             if row.type not in self.card_types:
-                row.refuse("type", f"{quote(row.cells['type'])} is not a type of card. Write lot or agenda.")
+                row.refuse("type", say("sheets.not-processing-type", cell=quote(row.cells["type"])))
         tags = read_tags(cards, LONGEST_ID)
         if max(len(lots), len(agendas)) > MOST_CARDS:
-            limit = f"A deck may have at most {MOST_CARDS} lots and {MOST_CARDS} agendas. Remove some."
-            problems.append(Problem(None, None, limit))
+            problems.append(Problem(None, None, say("sheets.large-deck", most=MOST_CARDS)))
         return (None if problems else Deck(lots, agendas, tags)), problems
 
     def write(self, deck: Deck) -> list[dict[str, str]]:
@@ -60,10 +59,17 @@ class ProcessingDecks(DeckFormat[Deck]):
         rows = [*map(_write_lot, deck.lots), *map(_write_agenda, deck.agendas)]
         return [row | {"tags": tags.get(row["id"], "")} for row in rows]
 
-    def summary(self, deck: Deck) -> str:
+    def summary(self, deck: Deck) -> Message:
         blank = sum(lot.blank for lot in deck.lots) + sum(agenda.blank for agenda in deck.agendas)
-        counts = f"{count(len(deck.lots), 'lot')} and {count(len(deck.agendas), 'agenda')}"
-        return f"{counts}, {blank} not described yet" if blank else counts
+        piles = [
+            say("files.count-lot", count=len(deck.lots)),
+            say("files.count-agenda", count=len(deck.agendas)),
+        ]
+        return (
+            say("files.piles-with-blanks", piles=piles, count=blank)
+            if blank
+            else say("files.piles", piles=piles)
+        )
 
     def tags(self, deck: Deck) -> Mapping[str, str]:
         return deck.tags
@@ -80,8 +86,9 @@ class ProcessingDecks(DeckFormat[Deck]):
     def study(self, deck: Deck, players: int | None) -> deck_report.DeckStudy:
         return deck_report.DeckStudy(deck, players)
 
-    def faces(self, deck: Deck) -> Sequence[Face]:
-        return [*map(card_faces.lot_face, deck.lots), *map(card_faces.agenda_face, deck.agendas)]
+    def faces(self, name: str, deck: Deck) -> Sequence[Face]:
+        lots = [card_faces.lot_face(name, lot) for lot in deck.lots]
+        return lots + [card_faces.agenda_face(name, agenda) for agenda in deck.agendas]
 
 
 def _terms(row: CardRow, column: str) -> list[tuple[int, list[str]]]:
@@ -100,11 +107,11 @@ def _read_lot(row: CardRow) -> Lot:
     lot = Lot(row.id, row.text("name", LONGEST_NAME), hipsters, cows, spaces, _read_printed(row))
     if readable and lot != Lot(row.id):
         if not (hipsters or cows):
-            row.refuse("hipsters", "A lot shows at least one hipster or cow. Write how many.")
+            row.refuse("hipsters", say("sheets.empty-lot"))
         if not spaces:
-            row.refuse("spaces", "A lot needs voting spaces. Write how many, counting the printed ones.")
+            row.refuse("spaces", say("sheets.no-spaces"))
         elif len(lot.printed) >= spaces:
-            row.refuse("spaces", "A lot needs an open space. Count the printed ones among its spaces.")
+            row.refuse("spaces", say("sheets.no-open-space"))
     return lot
 
 
@@ -113,10 +120,10 @@ def _read_printed(row: CardRow) -> tuple[Fate, ...]:
     for times, words in _terms(row, "printed"):
         if len(words) != 1 or words[0] not in _FATE_WORDS:
             cell = quote(row.cells["printed"])
-            row.refuse("printed", f"{cell} will not do. Write process, probe or free, joined by +.")
+            row.refuse("printed", say("sheets.bad-printed", cell=cell))
             return ()
         if len(printed) + times > MOST_OF_ANYTHING:
-            row.refuse("printed", f"A lot may have at most {MOST_OF_ANYTHING} printed votes. Remove some.")
+            row.refuse("printed", say("sheets.many-printed", most=MOST_OF_ANYTHING))
             return ()
         printed += [_FATE_WORDS[words[0]]] * times
     return tuple(printed)
@@ -128,11 +135,11 @@ def _read_agenda(row: CardRow) -> Agenda:
     row.leave_empty(_LOT_COLUMNS)
     mark = whole_number(row.cells["mark"])
     if mark not in _MARKS:
-        row.refuse("mark", f"{quote(row.cells['mark'])} is not a mark. Write 5 or 6, or leave it empty.")
+        row.refuse("mark", say("sheets.bad-mark", cell=quote(row.cells["mark"])))
     scores = tuple(Score(*pair, vp.get(pair, 0), mad.get(pair, 0)) for pair in vp | mad)
     agenda = Agenda(row.id, row.text("name", LONGEST_NAME), _MARKS.get(mark), scores)
     if readable and agenda != Agenda(row.id) and agenda.fault:
-        row.refuse("vp", "An agenda scores something. Write what, such as: probe hipsters + 2 process cows.")
+        row.refuse("vp", say("sheets.empty-agenda"))
     return agenda
 
 
@@ -142,15 +149,11 @@ def _read_points(row: CardRow, column: str) -> dict[tuple[Kind, Fate], int]:
         kinds = [_KIND_WORDS[word] for word in words if word in _KIND_WORDS]
         fates = [_FATE_WORDS[word] for word in words if word in _FATE_WORDS]
         if not (len(words) == 2 and kinds and fates):
-            row.refuse(
-                column,
-                f"{quote(row.cells[column])} will not do. Write a fate (process, probe or free) and a kind "
-                "(hipsters or cows), such as: probe hipsters + 2 process cows.",
-            )
+            row.refuse(column, say("sheets.bad-points", cell=quote(row.cells[column])))
             return {}
         points[kinds[0], fates[0]] = points.get((kinds[0], fates[0]), 0) + times
     if any(each > MOST_OF_ANYTHING for each in points.values()):
-        row.refuse(column, f"An icon may be worth at most {MOST_OF_ANYTHING} points. Lower the number.")
+        row.refuse(column, say("sheets.many-points", most=MOST_OF_ANYTHING))
     return {pair: each for pair, each in points.items() if each}
 
 

@@ -1,5 +1,6 @@
 // Processing's part of the deck editor. docs/deck-editor.md says what each export is for.
 
+import { t } from "../../lib/words.js";
 import { DONE, ONE, cargo, lazily } from "./pieces.js";
 
 const { agendaForm, lotForm } = await lazily("forms");
@@ -8,8 +9,10 @@ export const blankDeck = "my-box";
 
 export const piles = {
   lots: {
-    title: "Lots",
-    one: "a lot",
+    title: t("editor.lots"),
+    add: t("editor.add-lot"),
+    instead: t("editor.is-lot"),
+    heading: (id) => t("editor.lot", { id }),
     letter: "L",
     form: lotForm,
     isBlank: (lot) => !lot.spaces,
@@ -22,8 +25,10 @@ export const piles = {
     }),
   },
   agendas: {
-    title: "Agendas",
-    one: "an agenda",
+    title: t("editor.agendas"),
+    add: t("editor.add-agenda"),
+    instead: t("editor.is-agenda"),
+    heading: (id) => t("editor.agenda", { id }),
     letter: "A",
     form: agendaForm,
     isBlank: (agenda) => !agenda.scores.length,
