@@ -6,7 +6,7 @@ from flask import Blueprint, Flask, Response, g, request
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from companion.config import Config
-from companion.decks.sheets import MOST_BYTES, SheetError
+from companion.decks.sheets import MOST_BYTES
 from companion.devices.fitted import Devices, Simulated
 from companion.errors import CompanionError
 from companion.language.message import say
@@ -63,6 +63,4 @@ def _explain(error: Exception) -> Response:
         unrouted = CompanionError(error.name.lower().replace(" ", "-"), say("link.no-route", what=error.name))
         return answer({"error": explain(unrouted, language())[1]}, error.code or 400)
     status, details = explain(error, language())
-    if isinstance(error, SheetError):
-        details["problems"] = error.problems
     return answer({"error": details}, status)

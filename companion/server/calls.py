@@ -8,7 +8,7 @@ from werkzeug.datastructures import LanguageAccept
 from werkzeug.http import parse_accept_header
 
 from companion.errors import CompanionError, Forbidden, Malformed, NotFound, Unavailable
-from companion.language.catalogue import best_language, words
+from companion.language.catalogue import best_language
 from companion.language.message import say
 from companion.records import lines
 from companion.server.auth import TooManyGuesses, Unauthorised
@@ -80,4 +80,9 @@ def explain(error: BaseException, language: str) -> tuple[int, dict[str, object]
     else:
         log.error("A request failed", exc_info=error)
         status, error = 500, CompanionError("fault", say("link.fault"))
-    return status, {"code": error.code, "message": words(error.said, language), "said": error.said}
+    return status, {
+        "code": error.code,
+        "message": error.wording(language),
+        "said": error.said,
+        **error.details(language),
+    }
