@@ -13,7 +13,8 @@ def start(table, phones=SEATS, **settings):
 
 def upload(table, name, sheet):
     library = table.table.lifecycle.library
-    table.do(lambda *_: library.put(name, *read_sheet(sheet.encode(), library.formats)))
+    read = read_sheet(sheet.encode(), library.formats)
+    table.do(lambda *_: library.put(name, read.game, read.deck))
 
 
 def details(table):

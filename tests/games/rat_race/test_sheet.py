@@ -1,7 +1,9 @@
 import pytest
 
 from companion.cli.games import GAMES
-from companion.decks.sheets import SheetError, read_sheet, shipped_deck, write_sheet
+from companion.decks.problems import SheetError
+from companion.decks.sheets import read_sheet, shipped_deck, write_sheet
+from companion.language.catalogue import words
 
 FORMATS = {name: game.deck_format for name, game in GAMES.items() if game.deck_format}
 FORMAT = FORMATS["rat-race"]
@@ -11,16 +13,16 @@ FATES = [f"fate,F{number},,Doom,3" for number in range(4)]
 
 
 def read(*rows, header=HEADER):
-    game, deck = read_sheet("\n".join([header, *rows]).encode(), FORMATS)
-    assert game == "rat-race"
-    return deck
+    sheet = read_sheet("\n".join([header, *rows]).encode(), FORMATS)
+    assert sheet.game == "rat-race"
+    return sheet.deck
 
 
 def test_the_shipped_deck_is_complete_and_survives_a_sheet():
     assert len(SHIPPED.jobs) == 10
     assert len({card.text for card in SHIPPED.schemas}) >= 24
     assert [fate.rating for fate in SHIPPED.fates] == [1, 2, 2, 3]
-    assert read_sheet(write_sheet(FORMAT, SHIPPED), FORMATS) == ("rat-race", SHIPPED)
+    assert read_sheet(write_sheet(FORMAT, SHIPPED), FORMATS).deck == SHIPPED
 
 
 def test_a_sheet_of_schemas_adds_to_the_shipped_cards():
@@ -28,7 +30,7 @@ def test_a_sheet_of_schemas_adds_to_the_shipped_cards():
 
     assert (deck.jobs, deck.schemas[:-2], deck.fates) == (SHIPPED.jobs, SHIPPED.schemas, SHIPPED.fates)
     assert [card.text for card in deck.schemas[-2:]] == ["Hats are lies", "Socks are eggs"]
-    assert read_sheet(write_sheet(FORMAT, deck), FORMATS)[1] == deck
+    assert read_sheet(write_sheet(FORMAT, deck), FORMATS).deck == deck
 
 
 def test_a_shipped_id_rewords_that_card():
@@ -43,7 +45,9 @@ def test_four_fates_replace_the_shipped_set():
 
 
 def test_a_sheet_with_every_type_stands_alone():
-    assert FORMAT.summary(read("job,,,Topic,", "schema,,,View,", *FATES)) == "1 Job, 1 Schema and 4 Fates"
+    assert (
+        words(FORMAT.summary(read("job,,,Topic,", "schema,,,View,", *FATES))) == "1 Job, 1 Schema and 4 Fates"
+    )
 
 
 @pytest.mark.parametrize(
