@@ -1,6 +1,6 @@
 """Everything that is said no to. Each message names the cause and the next step."""
 
-from companion.language.catalogue import words
+from companion.language.catalogue import ENGLISH, words
 from companion.language.message import Text
 
 
@@ -14,8 +14,18 @@ class CompanionError(Exception):
 
     @property
     def message(self) -> str:
-        """In English."""
-        return words(self.said)
+        return self.wording(ENGLISH)
+
+    def wording(self, language: str) -> str:
+        return words(self.said, language)
+
+    def details(self, language: str) -> dict[str, object]:
+        """What an answer holds besides the code and the message."""
+        return {}
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Lets it cross between processes, whatever its subclass is made from."""
+        return Exception.__new__, (type(self),), vars(self)
 
     def __str__(self) -> str:
         return self.message

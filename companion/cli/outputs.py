@@ -7,6 +7,7 @@ import click
 
 from companion.decks.paper import PAPERS
 from companion.errors import Malformed
+from companion.language.catalogue import ENGLISH, languages
 
 if TYPE_CHECKING:
     from companion.decks.pdf import Document
@@ -16,11 +17,14 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 paper_option = click.option(
     "--paper", type=click.Choice(list(PAPERS), case_sensitive=False), default="a4", show_default=True
 )
+language_option = click.option(
+    "--language", type=click.Choice(languages(), case_sensitive=False), default=ENGLISH, show_default=True
+)
 
 
 def spare_sheets(_context: click.Context, _parameter: click.Parameter, path: Path) -> Path:
     """Checks a PDF's path, so that a slip cannot overwrite the sheet."""
-    if path.suffix.lower() == ".csv":
+    if path.suffix.lower() in (".csv", ".xlsx", ".ods"):
         raise Malformed(f"{path} is the name of a sheet. Give the PDF a name that ends in .pdf.")
     return path
 
@@ -36,7 +40,4 @@ def save(path: Path, content: bytes, mode: int = 0o666) -> None:
 
 def save_pdf(path: Path, document: "Document", mode: int = 0o666) -> None:
     save(path, document.finish(), mode)
-    if document.unprintable:
-        lacking = " ".join(map(repr, sorted(document.unprintable)[:20]))
-        click.echo(f'The font lacks these, so each is printed as "?": {lacking}', err=True)
     click.echo(f"Wrote {path}. Print it at actual size (100%), on one side of the paper.")

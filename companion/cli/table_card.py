@@ -7,8 +7,9 @@ from pathlib import Path
 import click
 
 from companion.cli.options import config_option, data_option
-from companion.cli.outputs import FILE, paper_option, save_pdf
+from companion.cli.outputs import FILE, language_option, paper_option, save_pdf
 from companion.config import load_config
+from companion.decks.paper import WiFi
 from companion.errors import Malformed
 from companion.network import LOOPBACK, local_address
 from companion.storage.store import Store
@@ -28,6 +29,7 @@ _PASSWORD_LENGTHS = range(8, 65)
 )
 @click.option("--port", default=8080, show_default=True, type=click.IntRange(1, 65535))
 @paper_option
+@language_option
 @config_option
 @data_option
 def table_card(
@@ -37,11 +39,12 @@ def table_card(
     address: str | None,
     port: int,
     paper: str,
+    language: str,
     config_path: Path | None,
     data_dir: Path,
 ) -> None:
     """Make a PDF that says how to join and play at a table with no screen."""
-    from companion.decks.table_card import WiFi, print_table_card
+    from companion.decks.table_card import print_table_card
 
     _check_wifi(wifi, password)
     config = load_config(config_path)
@@ -49,7 +52,7 @@ def table_card(
     with closing(Store(data_dir)) as store:
         code = table_code(store, config)
     link = f"http://{site}/?code={code}"
-    card = print_table_card(paper, site, code, link, WiFi(wifi, password) if wifi else None)
+    card = print_table_card(paper, site, code, link, WiFi(wifi, password) if wifi else None, language)
     save_pdf(out, card, mode=0o600)
     origin = config_path if config.table_code else data_dir
     click.echo(f"With the table code from {origin}, it leads to {link}")

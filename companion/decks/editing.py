@@ -1,23 +1,24 @@
 """Changes one card of any game's deck. A deck's lists are its piles, and each card has an id."""
 
-from typing import Annotated, Any
+from typing import Any
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Struct
 
-from companion.decks.sheets import SheetError, check_deck
+from companion.decks.problems import SheetError
+from companion.decks.sheets import check_deck
 from companion.errors import Malformed, Refusal
-from companion.games.card_rows import quote
+from companion.games.card_rows import is_several_codes, quote
 from companion.games.deck_format import DeckFormat
-from companion.tags import normalise_tag
-
-MOST_TAGS = 100  # On one card.
+from companion.games.labels import label
+from companion.language.message import say
+from companion.tags import find_tag, normalise_tag
 
 
 class Entry(Struct, frozen=True, forbid_unknown_fields=True):
     pile: str
     card: dict[str, Any]
-    tags: Annotated[list[str], Meta(max_length=MOST_TAGS)] = []
+    tags: list[str] = []
 
 
 class Edit(Struct, frozen=True, forbid_unknown_fields=True):
@@ -41,6 +42,14 @@ def codes(deck_format: DeckFormat[Any], deck: object) -> dict[str, str]:
     return {**{normalise_tag(card_id): card_id for card_id in ids}, **deck_format.tags(deck)}
 
 
+def scanned(deck_format: DeckFormat[Any], name: str, deck: object, code: str) -> str | None:
+    """The id of the card that this scan stands for, in the deck of this name."""
+    known = codes(deck_format, deck)
+    known = {label(name, card_id): card_id for card_id in known.values()} | known
+    found = find_tag(normalise_tag(code), known)
+    return known[found] if found else None
+
+
 def edited(deck_format: DeckFormat[Any], deck: object, edit: Edit) -> object:
     """The deck with that one card changed, unless someone else changed the card first."""
     card_id = _card_id(edit)
@@ -49,9 +58,7 @@ def edited(deck_format: DeckFormat[Any], deck: object, edit: Edit) -> object:
     if current == edit.now:
         return deck
     if current != edit.was:
-        raise Refusal(
-            "changed", f"Another phone or a game has changed {quote(card_id)} meanwhile. Look at it again."
-        )
+        raise Refusal("changed", say("files.changed", card=quote(card_id)))
     piles: dict[str, list[object]] = {pile: [] for pile in _piles(deck)}
     if edit.now is None:
         del cards[card_id]
@@ -59,6 +66,9 @@ def edited(deck_format: DeckFormat[Any], deck: object, edit: Edit) -> object:
         raise Malformed(f"This deck has no such pile. Use one of: {', '.join(piles)}.")
     else:
         tags = [normalise_tag(tag) for tag in edit.now.tags]
+        had = edit.was.tags if edit.was else ()
+        if several := next((each for each in tags if is_several_codes(each) and each not in had), None):
+            raise Malformed(say("files.several-codes", tag=quote(several)))
         owners = codes(deck_format, deck)
         for tag in (normalise_tag(card_id), *tags):
             if (owner := owners.get(tag, card_id)) != card_id:
@@ -71,7 +81,7 @@ def edited(deck_format: DeckFormat[Any], deck: object, edit: Edit) -> object:
         return check_deck(deck_format, {**piles, "tags": tagged})
     except SheetError as error:
         # Rows and columns mean nothing to someone who is looking at one card.
-        raise Malformed(" ".join(problem.message for problem in error.problems)) from None
+        raise Malformed(error.problems[0].said) from None
 
 
 def _piles(deck: object) -> dict[str, list[dict[str, Any]]]:
@@ -87,8 +97,6 @@ def _card_id(edit: Edit) -> str:
 
 
 def _taken(tag: str, owner: Entry) -> Refusal:
-    name = f", {quote(owner.card['name'])}" if owner.card.get("name") else ""
-    return Refusal(
-        "tag-taken",
-        f"The tag {quote(tag)} already stands for {owner.card['id']}{name}. A tag can be on only one card.",
-    )
+    card, name = owner.card["id"], owner.card.get("name")
+    key = "files.tag-on-named-card" if name else "files.tag-on-card"
+    return Refusal("tag-taken", say(key, tag=quote(tag), card=card, name=quote(name or "")))

@@ -1,8 +1,13 @@
-"""Paper and label stock, in millimetres."""
+"""What goes to the printer: paper and label stock, in millimetres, and the network on a table card."""
 
 from msgspec import Struct
 
 PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
+
+
+class WiFi(Struct, frozen=True):
+    name: str
+    password: str | None = None
 
 
 class Grid(Struct, frozen=True):

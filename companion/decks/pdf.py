@@ -1,11 +1,13 @@
 """Draws shapes into a PDF. Slow to import, so only printing commands do."""
 
 import io
+import re
 import unicodedata
 from collections.abc import Iterable
 from functools import cache
 from importlib import resources
 from itertools import groupby
+from pathlib import Path
 from typing import get_args
 from xml.etree import ElementTree
 
@@ -13,26 +15,38 @@ import segno
 from fpdf import FPDF, ViewerPreferences
 from fpdf.fonts import TTFFont
 
+from companion.decks.fonts import font_with
 from companion.decks.paper import PAPERS
+from companion.errors import Refusal
+from companion.games.card_rows import quote
 from companion.games.faces import Box, Code, Icon, Shape, Text, Weight
+from companion.language.catalogue import words
+from companion.language.message import Message, say
 
 _POINT = 25.4 / 72
 _LEADING = 1.15
-_CAP_HEIGHT = 0.71  # Of Roboto, as a share of the type size.
+_DROP = 0.055  # Of the type size: what centres Roboto's capitals in a line.
 _QUIET_ZONE = 4  # Modules of white that the QR standard wants on each side.
+# A word with its space, or one Chinese or Japanese character with the marks that may not start a line.
+_UNBROKEN = re.compile(r"[\u3040-\u9fff][、。，：；！？ー」）]* ?|[^ \u3040-\u9fff]+ ?")
+_UNSEEN = "\u200c\u200d\ufe0e\ufe0f"  # They steer the letters beside them, and need no glyph.
 _SVG = "http://www.w3.org/2000/svg"
 
 
 class Document:
-    def __init__(self, paper: str, title: str) -> None:
+    def __init__(self, paper: str, title: Message, language: str) -> None:
+        self._language = language
         self._pdf = FPDF(format=PAPERS[paper])
-        self._pdf.set_title(title)
+        self._pdf.set_title(words(title, language))
+        self._pdf.set_lang(language)
         self._pdf.set_auto_page_break(False)
+        self._pdf.c_margin = 0
         self._pdf.viewer_preferences = ViewerPreferences(print_scaling="None")
         fonts = resources.files("font_roboto") / "files"
         for weight in get_args(Weight):
             self._pdf.add_font(weight, fname=str(fonts / f"Roboto-{weight}.ttf"))
-        self.unprintable: set[str] = set()  # Characters that the font lacks, each printed as "?".
+        self._other_fonts: list[str] = []  # The machine's, for what Roboto lacks.
+        self._unprintable: list[Message] = []
 
     def add_page(self) -> None:
         self._pdf.add_page()
@@ -53,7 +67,10 @@ class Document:
                     self._code(shape, x, y)
 
     def finish(self) -> bytes:
-        return bytes(self._pdf.output())
+        content = bytes(self._pdf.output())  # Also closes the fonts.
+        if self._unprintable:
+            raise Refusal("unprintable", self._unprintable[0])
+        return content
 
     def _box(self, box: Box, x: float, y: float) -> None:
         pdf = self._pdf
@@ -86,47 +103,68 @@ class Document:
         size = text.size
         pdf.set_font(text.weight, size=size)
         pdf.set_text_color(text.colour)
-        words = self._printable(text.text)
+        content = " ".join(unicodedata.normalize("NFC", words(text.text, self._language)).split())
+        if lacking := self._prepare_fonts(content):
+            self._unprintable.append(say("files.unprintable", text=quote(content), letters=lacking[:8]))
+            return
+        pieces = _UNBROKEN.findall(content)
         while True:
             # A word is broken only once shrinking has gone far enough.
-            lines = self._wrap(words, text.width, break_words=size < text.size * 0.6)
+            lines = self._wrap(pieces, text.width, break_words=size < text.size * 0.6)
             pitch = size * _POINT * _LEADING
             if len(lines) * pitch <= text.height and all(self._fits(line, text.width) for line in lines):
                 break
             size *= 0.95
             pdf.set_font_size(size)
-        if len(lines) == 2 and " ".join(lines).split() == words:
-            lines = self._even_halves(words)
-        baseline = y + (text.height - (len(lines) - 1) * pitch + size * _POINT * _CAP_HEIGHT) / 2
+        if len(lines) == 2 and all(self._fits(piece, text.width) for piece in pieces):
+            lines = self._even_halves(pieces)
+        top = y + (text.height - len(lines) * pitch) / 2 + size * _POINT * _DROP
         for index, line in enumerate(lines):
-            spare = text.width - pdf.get_string_width(line)
-            indent = {"left": 0, "centre": spare / 2, "right": spare}[text.align]
-            pdf.text(x + indent, baseline + index * pitch, line)
+            pdf.set_xy(x, top + index * pitch)
+            pdf.cell(text.width, pitch, line.strip(), align=text.align[0].upper())
 
-    def _printable(self, text: str) -> list[str]:
-        font = self._pdf.current_font
-        assert isinstance(font, TTFFont)
-        words = unicodedata.normalize("NFC", text).split()
-        lacking = {letter for word in words for letter in word if ord(letter) not in font.cmap}
-        self.unprintable |= lacking
-        return ["".join("?" if letter in lacking else letter for letter in word) for word in words]
+    def _prepare_fonts(self, content: str) -> list[str]:
+        """Adds fonts for other scripts, and gives the letters that none has."""
+        pdf = self._pdf
+        foreign = [each for each in dict.fromkeys(content) if not self._has([pdf.font_family], each)]
+        # Shaping joins Arabic letters and orders them. It is slow, so other text goes without.
+        pdf.set_text_shaping(bool(foreign))
+        for letter in foreign:
+            if not self._has(self._other_fonts, letter) and (found := font_with(letter)):
+                self._add_font(*found)
+        return [each for each in foreign if not self._has(self._other_fonts, each)]
+
+    def _add_font(self, file: Path, index: int) -> None:
+        family = f"{file.stem}-{index}".lower()
+        if family not in self._other_fonts:
+            self._pdf.add_font(family, fname=file, collection_font_number=index)
+            self._other_fonts.append(family)
+            self._pdf.set_fallback_fonts(self._other_fonts)
+
+    def _has(self, families: Iterable[str], letter: str) -> bool:
+        fonts = (self._pdf.fonts[family] for family in families)
+        return letter in _UNSEEN or any(
+            isinstance(each, TTFFont) and ord(letter) in each.cmap for each in fonts
+        )
+
+    def _width(self, line: str) -> float:
+        return self._pdf.get_string_width(line.strip())
 
     def _fits(self, line: str, width: float) -> bool:
-        return self._pdf.get_string_width(line) <= width
+        return self._width(line) <= width
 
-    def _even_halves(self, words: list[str]) -> list[str]:
-        splits = ([" ".join(words[:at]), " ".join(words[at:])] for at in range(1, len(words)))
-        return min(splits, key=lambda lines: max(map(self._pdf.get_string_width, lines)))
+    def _even_halves(self, pieces: list[str]) -> list[str]:
+        splits = (["".join(pieces[:at]), "".join(pieces[at:])] for at in range(1, len(pieces)))
+        return min(splits, key=lambda lines: max(map(self._width, lines)))
 
-    def _wrap(self, words: list[str], width: float, break_words: bool) -> list[str]:
+    def _wrap(self, pieces: list[str], width: float, break_words: bool) -> list[str]:
         lines: list[str] = []
-        for word in words:
-            pieces = list(word) if break_words and not self._fits(word, width) else [word]
-            for index, piece in enumerate(pieces):
-                if lines and self._fits(joined := f"{lines[-1]}{'' if index else ' '}{piece}", width):
-                    lines[-1] = joined
+        for piece in pieces:
+            for part in piece if break_words and not self._fits(piece, width) else [piece]:
+                if lines and self._fits(lines[-1] + part, width):
+                    lines[-1] += part
                 else:
-                    lines.append(piece)
+                    lines.append(part)
         return lines
 
 

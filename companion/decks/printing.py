@@ -8,16 +8,21 @@ from companion.decks.pdf import Document
 from companion.errors import Refusal
 from companion.games.deck_format import DeckFormat
 from companion.games.faces import CARD_HEIGHT, CARD_WIDTH, FAINT, INK, RULE, Box, Code, Shape, Text
+from companion.games.labels import label
+from companion.language.catalogue import ENGLISH
+from companion.language.message import say
 
 _MARK_GAP, _MARK_LENGTH, _MARK_THICKNESS = 0.5, 4.0, 0.2
 
 
-def print_cards(deck_format: DeckFormat[Any], deck: Any, paper: str) -> Document:
-    faces = deck_format.faces(deck)
+def print_cards(
+    deck_format: DeckFormat[Any], name: str, deck: Any, paper: str, language: str = ENGLISH
+) -> Document:
+    faces = deck_format.faces(name, deck)
     if not faces:
-        raise Refusal("no-design", "This game's cards have no design to print. Print labels instead.")
+        raise Refusal("no-design", say("files.no-design"))
     grid = Grid(paper, 3, 3, CARD_WIDTH, CARD_HEIGHT)
-    document = Document(paper, "Cards")
+    document = Document(paper, say("print.cards"), language)
     for index, face in enumerate(faces):
         if index % grid.per_page == 0:
             document.add_page()
@@ -27,14 +32,20 @@ def print_cards(deck_format: DeckFormat[Any], deck: Any, paper: str) -> Document
 
 
 def print_labels(
-    deck_format: DeckFormat[Any], deck: Any, grid: Grid, skip: int = 0, outlines: bool = False
+    deck_format: DeckFormat[Any],
+    name: str,
+    deck: Any,
+    grid: Grid,
+    skip: int = 0,
+    outlines: bool = False,
+    language: str = ENGLISH,
 ) -> Document:
     """`skip` labels are already gone from the first sheet."""
-    document = Document(grid.paper, "Labels")
+    document = Document(grid.paper, say("print.labels"), language)
     for index, cells in enumerate(deck_format.write(deck), skip):
         if index == skip or index % grid.per_page == 0:
             document.add_page()
-        document.draw(_label(cells, grid, outlines), *grid.place(index))
+        document.draw(_label(name, cells, grid, outlines), *grid.place(index))
     return document
 
 
@@ -56,19 +67,28 @@ def _cut_marks(grid: Grid) -> Iterator[Shape]:
                     yield Box(start, y - half, _MARK_LENGTH, _MARK_THICKNESS, INK)
 
 
-def _label(cells: Mapping[str, str], grid: Grid, outline: bool) -> Iterator[Shape]:
+def _label(deck_name: str, cells: Mapping[str, str], grid: Grid, outline: bool) -> Iterator[Shape]:
     if outline:
         yield Box(0, 0, grid.width, grid.height, line=RULE, thickness=0.15)
     side = min(grid.height, grid.width * 0.54)
     top = (grid.height - side) / 2
     scale = side / 20
     width = grid.width - side - 2.2
-    yield Code(0.5, top, side, side, cells["id"])
+    left = side + 0.5
+    yield Code(0.5, top, side, side, label(deck_name, cells["id"]))
     yield Text(
-        side + 0.5, top + 2.4 * scale, width, 2.6 * scale, cells["type"].upper(), 6 * scale, "Bold", FAINT
+        left,
+        top + 2.2 * scale,
+        width,
+        2.6 * scale,
+        say(f"print.type-{cells['type']}"),
+        6 * scale,
+        "Bold",
+        FAINT,
     )
     if name := cells.get("name"):
-        yield Text(side + 0.5, top + 4.8 * scale, width, 5 * scale, cells["id"], 12 * scale, "Black")
-        yield Text(side + 0.5, top + 9.8 * scale, width, 8 * scale, name, 7.5 * scale)
+        yield Text(left, top + 4.5 * scale, width, 5 * scale, cells["id"], 12 * scale, "Black")
+        yield Text(left, top + 9.3 * scale, width, 6.2 * scale, name, 7.5 * scale)
     else:
-        yield Text(side + 0.5, top + 5.5 * scale, width, 9 * scale, cells["id"], 20 * scale, "Black")
+        yield Text(left, top + 5.5 * scale, width, 9 * scale, cells["id"], 20 * scale, "Black")
+    yield Text(left, top + 15.5 * scale, width, 2.6 * scale, deck_name, 6 * scale, colour=FAINT)

@@ -1,7 +1,8 @@
-"""Deck sheets: the CSV that people really save, in; a clean one, out."""
+"""Deck sheets: the CSV files and workbooks that people really save, in; a clean one, out."""
 
 import csv
 import io
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from difflib import get_close_matches
@@ -11,38 +12,51 @@ from itertools import chain, islice
 from typing import Any
 
 import msgspec
+from msgspec import Struct
 
 from companion.decks.cells import guard, unguard
+from companion.decks.problems import SheetError, sheet_error
+from companion.decks.workbooks import is_workbook, read_tabs
 from companion.errors import Malformed, NotFound
 from companion.games.card_rows import quote
 from companion.games.deck_format import DeckFormat, Problem, Row
+from companion.language.message import say
 
 MOST_BYTES = 2_000_000
 MOST_CARDS = 4000
 MOST_COLUMNS = 200
 LAST_HEADER_ROW = 100
-MOST_LISTED = 200  # Problems in a message.
 
+_MOST_WORKBOOK_LETTERS = 4 * MOST_BYTES
+_NAMES_SHOWN = 12
 _SEPARATORS = ",;\t|"
 _KEY_COLUMNS = ("type", "id")
 
 Record = tuple[int, list[str]]  # A row's number and its cells.
 
 
-class SheetError(Malformed):
-    def __init__(self, problems: Sequence[Problem]) -> None:
-        lines = [_describe(problem) for problem in problems[:MOST_LISTED]]
-        if len(problems) > MOST_LISTED:
-            lines.append(f"There are {len(problems) - MOST_LISTED} more.")
-        if len(problems) > 1:
-            lines.insert(0, f"This deck has {len(problems)} problems. Mend them and try again.")
-        super().__init__("\n".join(lines))
-        self.problems = list(problems)
+class Sheet(Struct, frozen=True):
+    game: str
+    deck: Any
+    # True if the file was taken for Windows-1252. Nearly any bytes pass for that, so it may be wrong.
+    guessed: bool = False
 
 
-def read_sheet(data: bytes, formats: Mapping[str, DeckFormat[Any]]) -> tuple[str, Any]:
-    """The name of the game whose sheet this is, and its deck."""
-    return _read_text(_decode(data), formats)
+def read_sheet(data: bytes, formats: Mapping[str, DeckFormat[Any]], encoding: str | None = None) -> Sheet:
+    if len(data) > MOST_BYTES:
+        raise sheet_error(say("sheets.too-big", megabytes=MOST_BYTES // 10**6))
+    if is_workbook(data):
+        tabs, guessed = read_tabs(data, _MOST_WORKBOOK_LETTERS), False
+    else:
+        text, guessed = _decode(data, encoding)
+        tabs = [text]
+    return Sheet(*_read_tabs(tabs, formats), guessed)
+
+
+def accented_names(deck_format: DeckFormat[Any], deck: Any) -> list[str]:
+    """The cells that a wrong encoding would have garbled, for their owner to look at."""
+    cells = (cell for row in deck_format.write(deck) for cell in row.values() if not cell.isascii())
+    return list(islice(cells, _NAMES_SHOWN))
 
 
 def write_sheet(deck_format: DeckFormat[Any], deck: Any) -> bytes:
@@ -58,9 +72,9 @@ def write_sheet(deck_format: DeckFormat[Any], deck: Any) -> bytes:
 @cache
 def shipped_deck(deck_format: DeckFormat[Any], name: str) -> Any:
     if name not in deck_format.shipped:
-        raise NotFound(f"No deck called {name} is shipped. Choose from: {', '.join(deck_format.shipped)}.")
+        raise NotFound(say("files.not-shipped", name=name, names=deck_format.shipped))
     text = resources.files(deck_format.package).joinpath(f"{name}.csv").read_text("utf-8")
-    return _read_text(text, {"": deck_format})[1]
+    return _read_tabs([text], {"": deck_format})[1]
 
 
 def check_deck(deck_format: DeckFormat[Any], deck: Any) -> Any:
@@ -68,7 +82,7 @@ def check_deck(deck_format: DeckFormat[Any], deck: Any) -> Any:
     try:
         deck = msgspec.convert(msgspec.to_builtins(deck), deck_format.deck_type)
     except msgspec.ValidationError as error:
-        raise _whole_sheet(f"This is not a deck: {error}.") from None
+        raise sheet_error(say("sheets.not-a-deck", detail=str(error))) from None
     written = deck_format.write(deck)
     _check_count(len(written))
     rows = [
@@ -77,36 +91,30 @@ def check_deck(deck_format: DeckFormat[Any], deck: Any) -> Any:
     ]
     ids = {cells["id"] for cells in written}
     strays = [
-        Problem(None, "tags", f"A tag stands for {card}, which is not in the deck. Remove the tag.")
+        Problem(None, "tags", say("sheets.stray-tag", card=card))
         for card in dict.fromkeys(deck_format.tags(deck).values())
         if card not in ids
     ]
     return _build(deck_format, rows, strays)
 
 
-def _describe(problem: Problem) -> str:
-    if problem.row is None:
-        return problem.message
-    card = f" ({problem.card})" if problem.card else ""
-    column = f", column {problem.column}" if problem.column else ""
-    return f"Row {problem.row}{card}{column}: {problem.message}"
-
-
-def _whole_sheet(message: str) -> SheetError:
-    return SheetError([Problem(None, None, message)])
-
-
-def _decode(data: bytes) -> str:
+def _decode(data: bytes, encoding: str | None) -> tuple[str, bool]:
+    """The text, and whether its encoding is a guess."""
     from charset_normalizer import from_bytes
 
-    if len(data) > MOST_BYTES:
-        raise _whole_sheet(f"A sheet may be at most {MOST_BYTES // 10**6} MB. Save only the cards, as CSV.")
+    if encoding:
+        try:
+            return data.decode(encoding).removeprefix("\ufeff"), False
+        except LookupError:
+            raise Malformed(say("sheets.no-such-encoding", encoding=quote(encoding))) from None
+        except ValueError:
+            raise sheet_error(say("sheets.wrong-encoding", encoding=quote(encoding))) from None
     matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1)
     # Nearly any bytes are valid Windows-1252, so it is the last resort however well it scores.
     match = min(matches, key=lambda each: each.encoding == "cp1252", default=None)
     if match is None or "\0" in str(match):
-        raise _whole_sheet("This file is not CSV text. If it is a workbook, open it and save it as CSV.")
-    return str(match)
+        raise sheet_error(say("sheets.not-text"))
+    return str(match), match.encoding == "cp1252" and not data.isascii()
 
 
 def _records(text: str, separator: str) -> Iterator[Record]:
@@ -118,20 +126,24 @@ def _records(text: str, separator: str) -> Iterator[Record]:
         for number, cells in enumerate(reader, 1):
             yield number, cells
     except csv.Error:
-        problem = Problem(number + 1, None, "A cell is far too long. Shorten it, or close its quote.")
-        raise SheetError([problem]) from None
+        raise sheet_error(say("sheets.long-cell"), number + 1) from None
     if cells:
-        raise SheetError(
-            [Problem(number, None, 'A cell opens with a quote (") that never closes. Close it.')]
-        )
+        raise sheet_error(say("sheets.open-quote"), number)
 
 
 def _names(cells: Sequence[str]) -> list[str]:
     return [cell.strip().casefold() for cell in cells]
 
 
-def _find_header(text: str) -> tuple[Record, Iterator[Record]]:
-    """The row of column names, and the rows after it."""
+def _find_header(tabs: Sequence[str]) -> tuple[Record, Iterator[Record]]:
+    """The row of column names in the one tab that has it, and the rows after it."""
+    found = list(filter(None, map(_header_of, tabs)))
+    if len(found) != 1:
+        raise sheet_error(say("sheets.several-tabs" if found else "sheets.no-header"))
+    return found[0]
+
+
+def _header_of(text: str) -> tuple[Record, Iterator[Record]] | None:
     for separator in _SEPARATORS:
         records = _records(text, separator)
         # Quotes seem broken under the wrong separator.
@@ -140,18 +152,19 @@ def _find_header(text: str) -> tuple[Record, Iterator[Record]]:
                 names = _names(cells)
                 if all(key in names for key in _KEY_COLUMNS):
                     return (number, names), records
-    raise _whole_sheet(
-        "No row names the columns. Add one above the cards that begins: type, id, name. "
-        "An exported deck shows the rest."
-    )
+    return None
 
 
-def _read_text(text: str, formats: Mapping[str, DeckFormat[Any]]) -> tuple[str, Any]:
-    (header_row, names), rest = _find_header(text)
+def _holds_another_row(cell: str, card_types: Sequence[str]) -> bool:
+    """A stray quote runs on to the next one, and takes the cards between them with it."""
+    pieces = _names(re.split(f"[{_SEPARATORS}\r\n]", cell))
+    return len(cell.splitlines()) > 1 and len(pieces) > 3 and any(piece in card_types for piece in pieces)
+
+
+def _read_tabs(tabs: Sequence[str], formats: Mapping[str, DeckFormat[Any]]) -> tuple[str, Any]:
+    (header_row, names), rest = _find_header(tabs)
     if sum(map(bool, names)) > MOST_COLUMNS:
-        raise _whole_sheet(
-            f"A sheet may have at most {MOST_COLUMNS} columns. Remove those that are not needed."
-        )
+        raise sheet_error(say("sheets.many-columns", most=MOST_COLUMNS))
     filled = ((number, cells) for number, cells in rest if any(map(str.strip, cells)))
     records = list(islice((each for each in filled if _names(each[1]) != names), MOST_CARDS + 1))
     _check_count(len(records))
@@ -170,9 +183,10 @@ def _read_text(text: str, formats: Mapping[str, DeckFormat[Any]]) -> tuple[str, 
     rows = []
     for number, cells in records:
         found = {column: unguard(cells[at].strip()) for column, at in places.items() if at < len(cells)}
-        if names[-1] in places and any(map(str.strip, cells[len(names) :])):
-            extra = "This row has more cells than there are columns. Put quotes round a cell with a comma."
-            problems.append(Problem(number, None, extra))
+        if any(_holds_another_row(cell, deck_format.card_types) for cell in cells):
+            problems.append(Problem(number, None, say("sheets.stray-quote")))
+        elif names[-1] in places and any(map(str.strip, cells[len(names) :])):
+            problems.append(Problem(number, None, say("sheets.extra-cells")))
         if any(found.values()):
             rows.append(Row(number, dict.fromkeys(deck_format.columns, "") | found))
     return game, _build(deck_format, rows, problems)
@@ -182,24 +196,26 @@ def _header_problems(deck_format: DeckFormat[Any], row: int, names: Sequence[str
     strangers = [name[:40] for name in names if name and name not in deck_format.columns]
     for column in deck_format.columns:
         if names.count(column) > 1:
-            yield Problem(row, column, "Two columns have this name. Rename or remove one.")
+            yield Problem(row, column, say("sheets.column-twice"))
         elif column in names:
             continue
         elif alike := get_close_matches(column, strangers, 1, 0.69):
-            yield Problem(row, column, f"This column is missing. Rename {quote(alike[0])} to it, or add it.")
+            yield Problem(row, column, say("sheets.column-misnamed", alike=quote(alike[0])))
         elif column not in deck_format.optional_columns:
-            yield Problem(row, column, "This column is missing. Add it, even if it stays empty.")
+            yield Problem(row, column, say("sheets.column-missing"))
 
 
 def _check_count(cards: int) -> None:
     if cards > MOST_CARDS:
-        raise _whole_sheet(f"A deck may have at most {MOST_CARDS} cards. Split it into smaller ones.")
+        raise sheet_error(say("sheets.many-cards", most=MOST_CARDS))
 
 
 def _build(deck_format: DeckFormat[Any], rows: Sequence[Row], problems: Sequence[Problem]) -> Any:
     if not rows:
-        raise _whole_sheet("This deck has no cards. Add at least one.")
+        raise sheet_error(say("sheets.no-cards"))
     deck, faults = deck_format.read(rows)
     if problems or faults:
         raise SheetError(sorted([*problems, *faults], key=lambda problem: problem.row or 0))
+    if len(write_sheet(deck_format, deck)) > MOST_BYTES:
+        raise sheet_error(say("sheets.too-big-to-export", megabytes=MOST_BYTES // 10**6))
     return deck

@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from companion.games.deck_format import Problem, Row
+from companion.language.message import Message, Text, say
 from companion.tags import normalise_tag
 
 LONGEST_TAG = 256
+MOST_TAG_LETTERS = 100_000  # On one card. A longer cell could not be read back from an export.
 
 # Three decimals are left out, because 1.000 may mean a thousand.
 _NUMBER = re.compile(r"\+?\d{1,9}(?:[.,]\d{1,2})?(?:[Ee]\+?\d{1,2})?")
@@ -54,17 +56,17 @@ class CardRow:
         self.sound = True
         self._problems = problems
 
-    def refuse(self, column: str, message: str) -> None:
+    def refuse(self, column: str, said: Text) -> None:
         self.sound = False
         card = self.id if self.id.isprintable() and 0 < len(self.id) <= 40 else None
-        self._problems.append(Problem(self.number, column, message, card))
+        self._problems.append(Problem(self.number, column, said, card))
 
     def text(self, column: str, longest: int) -> str:
         text = self.cells[column]
         if len(text) > longest:
-            self.refuse(column, f"This is {len(text)} characters long. Shorten it to {longest}.")
+            self.refuse(column, say("sheets.long-text", length=len(text), most=longest))
         elif _CONTROL.search(text):
-            self.refuse(column, "This holds an invisible control character. Type it again.")
+            self.refuse(column, say("sheets.control-character"))
         return tidy_text(text)
 
     def count(self, column: str, most: int) -> int:
@@ -72,15 +74,13 @@ class CardRow:
         number = whole_number(text)
         if number is not None and number <= most:
             return number
-        self.refuse(column, f"{quote(text)} will not do. Write a whole number from 0 to {most}.")
+        self.refuse(column, say("sheets.bad-number", cell=quote(text), most=most))
         return 0
 
     def leave_empty(self, columns: Iterable[str]) -> None:
         for column in columns:
             if whole_number(self.cells[column]) != 0:
-                self.refuse(
-                    column, f"This column is not for {self.type} cards. Empty it, or change the type."
-                )
+                self.refuse(column, say("sheets.wrong-column", type=self.type))
 
 
 def read_tags(rows: Sequence[CardRow], longest_id: int) -> dict[str, str]:
@@ -88,16 +88,16 @@ def read_tags(rows: Sequence[CardRow], longest_id: int) -> dict[str, str]:
     owners: dict[str, CardRow] = {}
     for row in rows:
         if not row.text("id", longest_id):
-            row.refuse("id", "Every card needs an id. Give it a short one of its own.")
+            row.refuse("id", say("sheets.no-id"))
         elif (first := owners.setdefault(normalise_tag(row.id), row)) is not row:
-            row.refuse("id", f"Row {first.number} has this id too. Give each card its own.")
+            row.refuse("id", say("sheets.id-twice", row=str(first.number)))
     tags = {}
     for row in rows:
         for tag in _split_tags(row):
             owner = owners.setdefault(tag, row)
             if owner is not row:
-                other = f"{quote(owner.id)} in row {owner.number}"
-                row.refuse("tags", f"The tag {quote(tag)} already stands for {other}. Keep it on one card.")
+                other = {"card": quote(owner.id), "row": str(owner.number)}
+                row.refuse("tags", say("sheets.tag-twice", tag=quote(tag), **other))
                 break
             if tag != normalise_tag(row.id):
                 tags[tag] = row.id
@@ -108,34 +108,30 @@ def tag_cells(tags: Mapping[str, str]) -> dict[str, str]:
     """Each card's `tags` cell, by its id. A backslash marks what would be taken for several tags."""
     by_card: dict[str, list[str]] = {}
     for tag, card in tags.items():
-        written = f"\\{tag}" if _is_several_codes(tag) else re.sub(r"[\\+]", r"\\\g<0>", tag)
+        written = f"\\{tag}" if is_several_codes(tag) else re.sub(r"[\\+]", r"\\\g<0>", tag)
         by_card.setdefault(card, []).append(written)
     return {card: " + ".join(each) for card, each in by_card.items()}
 
 
-def tag_fault(tag: str) -> str | None:
+def tag_fault(tag: str) -> Message | None:
     if len(tag) > LONGEST_TAG:
-        return f"A tag may be at most {LONGEST_TAG} characters long. Put + between tags."
+        return say("sheets.long-tag", most=LONGEST_TAG)
     if not tag.isprintable():
-        return "A tag holds a line break or an invisible character. Put + between tags."
+        return say("sheets.invisible-in-tag")
     return None
 
 
 def _split_tags(row: CardRow) -> list[str]:
     cell = row.cells["tags"]
+    if len(cell) > MOST_TAG_LETTERS:
+        row.refuse("tags", say("sheets.many-tags", most=MOST_TAG_LETTERS))
+        return []
     if rounded := _ROUNDED_TAG.search(cell):
-        row.refuse(
-            "tags",
-            f"A spreadsheet took this tag for a number and rounded it to {quote(rounded[0])}. "
-            "Format the column as text, then enter the tag again.",
-        )
+        row.refuse("tags", say("sheets.rounded-tag", cell=quote(rounded[0])))
         return []
     parts = [part.strip() for part in _TAG.findall(cell)]
-    if several := next(filter(_is_several_codes, parts), None):
-        row.refuse(
-            "tags",
-            f"{quote(several)} looks like several codes. Put + between tags, or \\ before it if it is one.",
-        )
+    if several := next(filter(is_several_codes, parts), None):
+        row.refuse("tags", say("sheets.several-codes", cell=quote(several)))
         return []
     tags = [normalise_tag(_unescape(part)) for part in parts]
     if fault := next(filter(None, map(tag_fault, tags)), None):
@@ -144,12 +140,12 @@ def _split_tags(row: CardRow) -> list[str]:
     return [tag for tag in dict.fromkeys(tags) if tag]
 
 
-def _is_several_codes(text: str) -> bool:
+def is_several_codes(text: str) -> bool:
     rest, codes = _HEX_CODE.subn("", text)
     return codes > 1 and bool(_BETWEEN_CODES.fullmatch(rest))
 
 
 def _unescape(part: str) -> str:
-    if part.startswith("\\") and _is_several_codes(part[1:]):
+    if part.startswith("\\") and is_several_codes(part[1:]):
         return part[1:]
     return re.sub(r"\\([\\+])", r"\1", part)

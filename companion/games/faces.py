@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from companion.language.message import Message
+
 CARD_WIDTH, CARD_HEIGHT = 63.0, 88.0  # Fits a standard card sleeve.
 
 INK = "#1d1733"
@@ -35,7 +37,7 @@ class Box(Shape, frozen=True):
 class Text(Shape, frozen=True):
     """Wrapped, shrunk until it fits, and centred from top to bottom."""
 
-    text: str
+    text: Message | str
     size: float
     weight: Weight = "Regular"
     colour: str = INK

@@ -7,7 +7,7 @@ import gettext
 import io
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial, reduce
 from pathlib import Path
 from typing import Any
 
@@ -81,15 +81,17 @@ def words(value: Any, language: str = ENGLISH) -> str:
             return PLACEHOLDER.sub(lambda found: words(parameters[found[1]], language), wording)
         case {"say": key}:
             return _wording(key, 0, language)
-        case [first, second]:
-            return words(Message("common.list-last", {"first": first, "second": second}), language)
-        case [first, second, *rest]:
-            joined = Message("common.list-more", {"first": first, "second": second})
-            return words([joined, *rest], language)
+        case [*items, before_last, last]:
+            start = reduce(partial(_joined, "common.list-more", language), [*items, before_last])
+            return _joined("common.list-last", language, start, last)
         case [*items]:
             return "".join(words(each, language) for each in items)
         case _:
             return "" if value is None else str(value)
+
+
+def _joined(key: str, language: str, first: object, second: object) -> str:
+    return words(Message(key, {"first": first, "second": second}), language)
 
 
 def _wording(key: str, count: int, language: str) -> str:

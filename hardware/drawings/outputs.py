@@ -8,7 +8,7 @@ import pypdfium2  # type: ignore[import-untyped]
 from PIL import Image, ImageChops, ImageOps
 from PIL.PngImagePlugin import PngInfo
 
-from . import mat, wiring
+from . import mat, solids, tiers, wiring
 
 HARDWARE = Path(__file__).parent.parent
 # Of OpenSCAD's "Tomorrow" colour scheme.
@@ -42,10 +42,13 @@ def write_all() -> None:
         (HARDWARE / "print" / name).write_bytes(pdf)
     for name, page in zip(wiring.DIAGRAMS, pages(made["wiring.pdf"], 1.8), strict=True):
         _save(name, page, made["wiring.pdf"])
+    for name, page in zip(tiers.TIERS, pages(tiers.pictures(), 1.4), strict=True):
+        _save(name, page)
     _save("track-scales", pages(made["track-scales-a4.pdf"], 1.2)[0])
     _save("belt-mat", _laid_out(pages(made["belt-mat-a4.pdf"], 1)))
     for name, (model, part, turn) in RENDERS.items():
         _save(name, _render(name, model, part, turn))
+    solids.write_all()
 
 
 def _picture(name: str) -> Path:

@@ -187,3 +187,39 @@ def test_a_deck_is_made_and_deleted_with_or_without_an_editor(screens, server, a
         page.get_by_role("dialog").get_by_role("button", name="Delete").click()
         expect_card(page, "Decks")
         expect(page.get_by_role("link", name="Ours")).to_have_count(0)
+
+
+def test_a_guessed_encoding_shows_its_names_before_anything_is_stored(screens, server, audit):
+    page = screens.open("/decks")
+    button(page, "Import a sheet").click()
+    sheet = (HEADER + "lot,L1,Коровы,2,0,3,,,,,\n").encode("cp1251")
+    page.get_by_label("The sheet").set_input_files(
+        {"name": "ru.csv", "mimeType": "text/csv", "buffer": sheet}
+    )
+    button(page, "Import").click()
+
+    names = page.get_by_role("list", name="Names as they were read")
+    expect(names).to_have_text("Êîðîâû")
+    audit(page, "decks-encoding")
+    assert not any(each["stored"] for each in server.ok("GET", "/api/decks")["decks"])
+    page.get_by_label("text encoding").select_option("cp1251")
+    expect(names).to_have_text("Коровы")
+    button(page, "They are right: import").click()
+    expect_card(page, "ru")
+    assert stored(server, "ru")["lots"][0]["name"] == "Коровы"
+
+
+def test_back_keeps_what_was_entered(screens, server):
+    page = open_deck(screens)
+    page.get_by_role("link", name="L05").click()
+    page.get_by_label("Name, if you like").fill("Barn")
+    dial(page, "cows", 2).click()
+    page.go_back()
+    expect(page.get_by_role("link", name="L05")).to_contain_text("Not saved")
+    page.go_back()
+    page.get_by_role("link", name="my-box").click()
+    page.get_by_role("link", name="L05").click()
+    describe(page, spaces=3)
+
+    expect_card(page, "Lot L06")
+    assert [stored(server)["lots"][4][each] for each in ("name", "cows")] == ["Barn", 2]

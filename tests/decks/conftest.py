@@ -24,6 +24,6 @@ def read(decks):
     """The deck in a sheet, given as bytes or text."""
 
     def read(sheet):
-        return read_sheet(sheet.encode() if isinstance(sheet, str) else sheet, {"processing": decks})[1]
+        return read_sheet(sheet.encode() if isinstance(sheet, str) else sheet, {"processing": decks}).deck
 
     return read

@@ -142,3 +142,14 @@ def test_a_mistake_is_explained(run, monkeypatch, command, words):
 
     assert result.exit_code == 1
     assert words in result.stderr
+
+
+def test_a_guessed_encoding_is_shown_and_another_can_be_named(run, tmp_path):
+    (tmp_path / "ru.csv").write_text(
+        "type,id,name,hipsters,cows,spaces,vp,mad\nlot,L1,Коровы,1,0,3", "cp1251"
+    )
+
+    said = run("deck", "check", "ru.csv").stderr
+    assert [each for each in ("Windows-1252", "Êîðîâû", "--encoding") if each not in said] == []
+    assert run("deck", "import", "ru.csv", "--encoding", "cp1251", "--name", "AC/DC").stderr == ""
+    assert "Коровы" in run("deck", "export", "AC/DC").stdout

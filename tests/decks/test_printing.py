@@ -1,11 +1,16 @@
+import os
+import subprocess
+
 import pypdfium2
 import pytest
 import zxingcpp
 
-from companion.decks.paper import LABEL_SHEETS, PAPERS
+from companion.decks.paper import LABEL_SHEETS, PAPERS, WiFi
 from companion.decks.printing import print_cards, print_labels
-from companion.decks.table_card import WiFi, print_table_card
+from companion.decks.table_card import print_table_card
+from companion.errors import Refusal
 from companion.games.faces import CARD_HEIGHT, CARD_WIDTH
+from companion.games.labels import label
 from companion.games.processing.cards import FATES, KINDS, Agenda, Deck, Lot, Score
 
 DOTS_PER_MM = 8
@@ -14,7 +19,7 @@ LINK = "http://10.42.0.1:8080/?code=K7QF2M9X"
 
 
 def ids(deck):
-    return sorted(card.id for card in (*deck.lots, *deck.agendas))
+    return sorted(label("ours", card.id) for card in (*deck.lots, *deck.agendas))
 
 
 def pages(document):
@@ -34,7 +39,7 @@ def pages(document):
 
 @pytest.mark.parametrize("paper", PAPERS)
 def test_every_printed_card_scans_as_itself(decks, starter, paper):
-    printed = pages(print_cards(decks, starter, paper))
+    printed = pages(print_cards(decks, "ours", starter, paper))
 
     assert sorted(code for _, _, codes in printed for code in codes) == ids(starter)
     assert [size for size, _, _ in printed] == [pytest.approx(PAPERS[paper], abs=0.1)] * 6
@@ -52,17 +57,17 @@ def test_every_printed_card_scans_as_itself(decks, starter, paper):
 )
 def test_a_blank_box_gets_labels_where_the_sheet_has_them(decks, blank_box, stock, left, top, across, down):
     grid = LABEL_SHEETS[stock]
-    printed = pages(print_labels(decks, blank_box, grid))
+    printed = pages(print_labels(decks, "ours", blank_box, grid))
 
     assert sorted(code for _, _, codes in printed for code in codes) == ids(blank_box)
     assert grid.place(grid.columns + 2) == pytest.approx((left + 2 * across, top + down), abs=0.3)
-    x, y = printed[0][2]["L01"]
+    x, y = printed[0][2][label("ours", "L01")]
     assert left < x < left + across / 2
     assert y == pytest.approx(top + down / 2, abs=0.5)
 
 
 def test_a_part_used_sheet_of_labels_is_carried_on(decks, blank_box):
-    printed = pages(print_labels(decks, blank_box, LABEL_SHEETS["L7651"], skip=63))
+    printed = pages(print_labels(decks, "ours", blank_box, LABEL_SHEETS["L7651"], skip=63))
 
     assert [len(codes) for _, _, codes in printed] == [2, 46]
 
@@ -70,24 +75,45 @@ def test_a_part_used_sheet_of_labels_is_carried_on(decks, blank_box):
 def test_european_names_print_as_written(decks):
     deck = Deck(tuple(Lot(f"Ł{number}", name, 1, 1, 3) for number, name in enumerate(NAMES)), ())
 
-    for document in (print_cards(decks, deck, "a4"), print_labels(decks, deck, LABEL_SHEETS["L7160"])):
+    for document in (
+        print_cards(decks, "ours", deck, "a4"),
+        print_labels(decks, "ours", deck, LABEL_SHEETS["L7160"]),
+    ):
         [(_, text, codes)] = pages(document)
         assert [name for name in NAMES if name not in text] == []
         assert sorted(codes) == ids(deck)
-        assert not document.unprintable
+
+
+@pytest.mark.parametrize(
+    ("name", "read_back"), [("牛の行列", "牛の行列"), ("Cow 🐄", "🐄"), ("بقرة Cow", "Cow")]
+)
+def test_other_scripts_print_in_a_font_of_the_machine(decks, name, read_back):
+    if not subprocess.run(["fc-list", f":charset={ord(max(name)):x}"], capture_output=True).stdout:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("This machine has no font for it.")
+
+    [(_, text, _)] = pages(print_cards(decks, "ours", Deck((Lot("L1", name, 1, 1, 3),), ()), "a4"))
+
+    assert read_back in text
+    assert "?" not in text
+
+
+def test_a_name_that_no_font_can_print_is_refused_by_name(decks, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+
+    with pytest.raises(Refusal, match=r'"Big 牛" cannot be printed.* no font with 牛'):
+        print_cards(decks, "ours", Deck((Lot("L1", "Big 牛", 1, 1, 3),), ()), "a4").finish()
 
 
 def test_the_fullest_and_emptiest_cards_stay_within_their_edges_and_scan(decks):
     scores = tuple(Score(kind, fate, 99, 99) for kind in KINDS for fate in FATES)
     deck = Deck(
-        (Lot("W" * 40, "W" * 100, 99, 99, 99, FATES * 30), Lot("L2", "牛", 4, 4, 8, FATES), Lot("L3")),
+        (Lot("W" * 40, "W" * 100, 99, 99, 99, FATES * 30), Lot("L2", "Cow", 4, 4, 8, FATES), Lot("L3")),
         (Agenda("A1", "long words " * 9, 6, scores), Agenda("A2")),
     )
-    document = print_cards(decks, deck, "letter")
+    document = print_cards(decks, "ours", deck, "letter")
 
     assert sorted(pages(document)[0][2]) == ids(deck)
-    assert document.unprintable == {"牛"}
-    for shape in (shape for face in decks.faces(deck) for shape in face.shapes):
+    for shape in (shape for face in decks.faces("ours", deck) for shape in face.shapes):
         assert 0 < shape.x < shape.x + shape.width < CARD_WIDTH
         assert 0 < shape.y < shape.y + shape.height < CARD_HEIGHT
 

@@ -9,7 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion.decks import sheets
-from companion.decks.sheets import SheetError, check_deck, read_sheet, write_sheet
+from companion.decks.problems import SheetError
+from companion.decks.sheets import Sheet, check_deck, read_sheet, write_sheet
+from companion.errors import Malformed
 from companion.games.processing.cards import FATES, KINDS, Agenda, Deck, Lot, Score
 from companion.games.processing.sheet import ProcessingDecks
 from companion.tags import normalise_tag
@@ -82,7 +84,7 @@ def test_a_lone_accented_name_is_not_misread(read, name, encoding):
 
 def test_valid_utf8_is_never_taken_for_another_encoding(decks):
     sheet = f"{HEADER}\nlot,L1,--out=牛,1,0,3,,,,,\n".encode()
-    assert read_sheet(sheet, {"processing": decks})[1].lots[0].name == "--out=牛"
+    assert read_sheet(sheet, {"processing": decks}).deck.lots[0].name == "--out=牛"
 
 
 def test_the_record_form_is_the_documented_one(decks):
@@ -124,6 +126,8 @@ lot,L02,,1,1,,,,free cows,,
         (CLEAN.replace("8A4CB512", "AA,BB"), "Row 2: This row has more cells"),
         (CLEAN.replace("8A4CB512", "A" * 300), "at most 256 characters"),
         (CLEAN.replace("Plain", '"Plain'), "Row 3: A cell opens with a quote"),
+        (CLEAN.replace("Plain", '"Big Cow').replace("Velvet Envoys", 'Vinyl 12"'), "Row 3: A cell opens"),
+        (CLEAN.replace("8A4CB512", "+".join(f"T{each:09}" for each in range(10_000))), "characters in all"),
         (CLEAN.replace("Plain", "x" * 200_000), "Row 3: A cell is far too long"),
         (CLEAN.replace("Plain", "x" * 101), "Shorten it to 100"),
         (CLEAN.replace("Plain", "\x1b[31m"), "control character"),
@@ -136,7 +140,7 @@ lot,L02,,1,1,,,,free cows,,
         (CLEAN.removeprefix(HEADER), "No row names the columns"),
         (HEADER, "no cards"),
         ("", "No row names the columns"),
-        (b"PK\x03\x04\x14\x00\x00\x08\x08\x00", "save it as CSV"),
+        (b"PK\x03\x04\x14\x00\x00\x08\x08\x00", "cannot be read as a workbook"),
         (CLEAN + " " * sheets.MOST_BYTES, "at most 2 MB"),
         (HEADER + ",x" * sheets.MOST_COLUMNS, "at most 200 columns"),
         (HEADER + "\nlot" * 5000, "at most 4000 cards"),
@@ -191,7 +195,7 @@ def test_the_type_column_tells_whose_sheet_it_is(decks):
     class Other(ProcessingDecks):
         card_types = ("job",)
 
-    assert read_sheet(CLEAN.encode(), {"other": Other(), "processing": decks}) == ("processing", DECK)
+    assert read_sheet(CLEAN.encode(), {"other": Other(), "processing": decks}) == Sheet("processing", DECK)
 
 
 @pytest.mark.parametrize(
@@ -270,3 +274,33 @@ def test_the_shipped_decks_have_the_size_of_the_box(starter, blank_box):
     assert blank_box == Deck(
         tuple(Lot(lot.id) for lot in starter.lots), tuple(Agenda(agenda.id) for agenda in starter.agendas)
     )
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [("cp1250", "Łódź"), ("cp1251", "Коровы"), ("cp1253", "Αγελάδα"), ("cp932", "牛の表"), ("cp936", "奶牛")],
+)
+def test_another_code_page_is_never_read_in_silence_and_can_be_named(decks, encoding, name):
+    data, formats = f"{HEADER}\nlot,L01,{name},1,1,3\n".encode(encoding), {"processing": decks}
+
+    try:
+        assert read_sheet(data, formats).guessed
+    except SheetError as error:
+        assert "Name its encoding" in error.message
+    assert read_sheet(data, formats, encoding) == Sheet("processing", Deck((Lot("L01", name, 1, 1, 3),), ()))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [("klingon", "no text encoding"), ("zlib", "no text encoding"), ("ascii", "not in")],
+)
+def test_a_wrong_encoding_is_named(decks, encoding, words):
+    with pytest.raises(Malformed, match=words):
+        read_sheet(CLEAN.encode(), {"processing": decks}, encoding)
+
+
+def test_a_sheet_whose_export_could_not_be_imported_is_refused(decks):
+    rows = (f"lot,L{each},,1,1,3,,,,,{each}{'Ü' * 250}+{each}{'Ö' * 250}" for each in range(2000))
+
+    with pytest.raises(SheetError, match="too big to import again"):
+        read_sheet("\n".join([HEADER, *rows]).encode("cp1252"), {"processing": decks}, "cp1252")

@@ -9,7 +9,8 @@ from companion.panel import BUTTONS, default_segments
 from hardware.drawings.wiring import CHIP_PINS, SEAT_GATES
 
 ROOT = Path(__file__).parents[2]
-BUILDING = ROOT / "docs" / "building.md"
+TIERS = ROOT / "docs" / "building.md"
+BUILDING = ROOT / "docs" / "wired-table.md"
 WIRING = ROOT / "docs" / "wiring.md"
 PARTS = ROOT / "hardware" / "README.md"
 CONFIGS = [
@@ -71,8 +72,12 @@ def test_the_smallest_build_is_three_seats_of_the_full_table_and_its_middle(tmp_
     assert (config.reader.port, config.leds.driver) == ("none", "none")
 
 
-def test_the_prices_add_up():
-    *parts, total = table(PARTS, "Parts")
+@pytest.mark.parametrize(
+    ("page", "heading"),
+    [(PARTS, "Parts"), (TIERS, "Quiz buzzers and a scanner"), (TIERS, "Arcade buttons and lights")],
+)
+def test_the_prices_add_up(page, heading):
+    *parts, total = table(page, heading)
 
     assert sum(int(row[-1]) for row in parts) == int(total[-1])
 

@@ -1,6 +1,7 @@
 import os
 import re
 import shutil
+import struct
 import subprocess
 from collections import Counter
 from pathlib import Path
@@ -10,6 +11,7 @@ import pytest
 from companion.games.faces import CARD_HEIGHT, CARD_WIDTH, Code
 from companion.games.processing.card_faces import agenda_face, lot_face
 from companion.games.processing.cards import Agenda, Lot
+from hardware.drawings import solids
 
 MODELS = Path(__file__).parents[2] / "hardware" / "models"
 PARTS = {"seat-pod": ("shell", "base"), "qr-cradle": ("tower", "foot"), "nfc-cradle": ("box", "deck")}
@@ -35,12 +37,33 @@ def openscad(tmp_path):
     return render
 
 
+def shipped(name):
+    content = (solids.FOLDER / f"{name}.stl").read_bytes()
+    facets = struct.iter_unpack("<12x9f2x", content[solids.HEADER_BYTES + 4 :])
+    return content[: solids.HEADER_BYTES], [[each[0:3], each[3:6], each[6:9]] for each in facets]
+
+
+def volume(triangles):
+    return (
+        sum(a[n] * (b[n - 2] * c[n - 1] - b[n - 1] * c[n - 2]) for a, b, c in triangles for n in range(3)) / 6
+    )
+
+
 @pytest.mark.parametrize(("model", "part"), [(model, part) for model in PARTS for part in PARTS[model]])
-def test_a_part_is_one_watertight_solid_that_stands_on_a_small_printer(openscad, model, part):
+def test_a_part_is_one_solid_and_is_what_its_stl_file_holds(openscad, model, part):
     log, triangles = openscad(model, part)
 
     assert "WARNING" not in log
     assert re.search(r"Volumes: +2\n", log), "the solid and the space around it"
+    _, kept = shipped(f"{model}-{part}-1" if part == "shell" else f"{model}-{part}")
+    assert volume(kept) == pytest.approx(volume(triangles), rel=1e-4)
+
+
+@pytest.mark.parametrize("name", solids.SOLIDS)
+def test_an_stl_file_is_current_watertight_and_stands_on_a_small_printer(name):
+    header, triangles = shipped(name)
+
+    assert header == solids.header(name), "run `python -m hardware.drawings`"
     edges = Counter((triangle[n - 1], triangle[n]) for triangle in triangles for n in range(3))
     assert all(count == 1 and edges[end, start] == 1 for (start, end), count in edges.items())
     x, y, z = zip(*(corner for triangle in triangles for corner in triangle), strict=True)
@@ -73,7 +96,10 @@ def test_a_part_that_does_not_fit_shows_as_an_overlap(openscad, model, setting):
 
 def test_the_scanner_sees_the_code_on_the_companions_own_cards():
     area = re.search(r"^code_area = \[(\d+), (\d+)\]", (MODELS / "qr-cradle.scad").read_text(), re.M)
-    faces = [lot_face(Lot("L01", cows=1, spaces=3)), agenda_face(Agenda("A01", "Example"))]
+    faces = [
+        lot_face("starter", Lot("L01", cows=1, spaces=3)),
+        agenda_face("starter", Agenda("A01", "Example")),
+    ]
     codes = [shape for face in faces for shape in face.shapes if isinstance(shape, Code)]
 
     assert codes

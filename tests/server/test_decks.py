@@ -1,10 +1,14 @@
 import io
+from unicodedata import normalize
+from urllib.parse import quote
 
 import pypdfium2
 import pytest
 
+from companion import processes
 from companion.decks import editing
-from companion.server import workers
+from companion.games.labels import label
+from companion.server.routes import decks
 
 HEADER = "type,id,name,hipsters,cows,spaces,printed,mark,vp,mad,tags\n"
 
@@ -130,12 +134,12 @@ def test_a_large_sheet_is_read_in_another_process_to_the_same_effect(table, monk
         return bad, table.call("GET", "/api/decks/big").json
 
     with monkeypatch.context() as patch:
-        patch.delattr(workers, "read_sheet")
+        patch.delattr("companion.decks.sheets._read_tabs")
         bad, deck = upload()
     assert [each["row"] for each in bad["error"]["problems"]] == list(range(2, 902))
     assert table.call("GET", "/api/decks/bad").status_code == 404
 
-    monkeypatch.setattr(workers, "SMALL_SHEET_BYTES", 10**6)
+    monkeypatch.setattr(decks, "SMALL_SHEET_BYTES", 10**6)
     assert upload() == (bad, deck)
 
 
@@ -143,29 +147,85 @@ def test_a_large_sheet_is_read_in_another_process_to_the_same_effect(table, monk
     ("path", "width"), [("cards.pdf?paper=letter", 612), ("labels.pdf?sheet=L7160", 595)]
 )
 def test_a_pdf_is_of_the_deck_asked_for_on_the_paper_asked_for(table, path, width):
-    table.call("PUT", "/api/decks/a --help", (HEADER + "lot,L1,--out=牛,1,0,3,,,,,\n").encode("utf-8-sig"))
+    table.call("PUT", "/api/decks/a --help", (HEADER + "lot,L1,--out=Ж,1,0,3,,,,,\n").encode("utf-8-sig"))
     answer = table.call("GET", f"/api/decks/a --help/{path}")
 
     with pypdfium2.PdfDocument(io.BytesIO(answer.data)) as document:
         assert round(document[0].get_width()) == width
-        assert "--out=?" in document[0].get_textpage().get_text_bounded()
-    assert "lacks" in answer.headers["Companion-Warning"]
+        assert "--out=Ж" in document[0].get_textpage().get_text_bounded()
 
 
 def test_a_pdf_that_cannot_be_made_says_why(table, monkeypatch):
     assert table.call("GET", "/api/decks/starter/cards.pdf?paper=--help").status_code == 400
     assert "no design" in table.call("GET", "/api/decks/day-job/cards.pdf").json["error"]["message"]
-    monkeypatch.setattr(workers, "MOST_SECONDS", 0.001)
+    monkeypatch.setattr(processes, "MOST_SECONDS", 0.001)
     assert refusal(table.call("GET", "/api/decks/starter/cards.pdf")) == (409, "too-slow")
 
 
 def test_only_one_pdf_is_made_at_a_time(table, monkeypatch):
-    run, second = workers.subprocess.run, []
+    run, second = processes.subprocess.run, []
 
     def ask_meanwhile(*arguments, **options):
         second.append(table.call("GET", "/api/decks/starter/cards.pdf"))
         return run(*arguments, **options)
 
-    monkeypatch.setattr(workers.subprocess, "run", ask_meanwhile)
+    monkeypatch.setattr(processes.subprocess, "run", ask_meanwhile)
     assert table.call("GET", "/api/decks/starter/labels.pdf").status_code == 200
     assert [refusal(each) for each in second] == [(503, "busy")]
+
+
+@pytest.mark.parametrize("name", ["Anna’s", "Mu\u0308ller", "हिन्दी", "ไพ่", "AC/DC", "100% #1?", "👩\u200d🌾"])
+def test_a_deck_may_be_named_in_any_script(table, name):
+    path = f"/api/decks/{quote(name, safe='')}"
+
+    assert table.call("PUT", path, sheet(6)).status_code == 200
+    assert normalize("NFC", name) in [each["name"] for each in table.call("GET", "/api/decks").json["decks"]]
+    assert table.call("GET", f"{path}/sheet.csv").data.count(b"lot,") == 6
+    assert table.call("DELETE", path).status_code == 200
+
+
+@pytest.mark.parametrize("name", ["", "..", "a/", "a/../b", "a/edits", "a\nb", "\u200b", "x" * 61])
+def test_a_name_that_could_not_be_opened_again_is_refused(table, name):
+    assert table.call("POST", "/api/decks", {"name": name, "source": "my-box"}).status_code == 400
+
+
+def test_a_guessed_encoding_shows_its_names_and_a_check_stores_nothing(table):
+    data = (HEADER + "lot,L1,Коровы,1,0,3\n").encode("cp1251")
+
+    guess = table.call("PUT", "/api/decks/ru?check", data).json
+    assert (guess["encoding"], guess["names"]) == ("windows-1252", ["Êîðîâû"])
+    assert table.call("GET", "/api/decks/ru").status_code == 404
+    table.call("PUT", "/api/decks/ru?encoding=cp1251", data)
+    assert entry(table, "L1", "ru")["card"]["name"] == "Коровы"
+
+
+def test_a_card_with_many_tags_can_be_edited(table):
+    tags = "+".join(f"T{each:0200}" for each in range(400))
+    table.call("PUT", "/api/decks/many", f"{HEADER}lot,L1,,1,0,3,,,,,{tags}".encode())
+    was = entry(table, "L1", "many")
+
+    assert edit(table, was, described(was, was["tags"]), "many").status_code == 200
+
+
+def test_two_codes_typed_as_one_tag_are_refused(table):
+    blank = entry(table, "L01")
+
+    assert (
+        "several codes"
+        in edit(table, blank, described(blank, ["AA11BB22, CC33DD44"])).json["error"]["message"]
+    )
+
+
+@pytest.mark.parametrize(
+    ("scan", "card"),
+    [
+        ("big cow", "Big Cow"),
+        ("0A00BC614E", "Big Cow"),
+        (label("ours", "Big Cow"), "Big Cow"),
+        (label("theirs", "Big Cow"), None),
+    ],
+)
+def test_the_editor_finds_a_card_by_any_of_its_codes(table, scan, card):
+    table.call("PUT", "/api/decks/ours", f"{HEADER}lot,Big Cow,,1,0,3,,,,,0012345678".encode())
+
+    assert table.call("GET", f"/api/decks/ours?scan={scan}").json["scanned"] == card

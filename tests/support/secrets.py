@@ -23,7 +23,11 @@ def every_route(table, seat):
     for rule in table.app.url_map.iter_rules():
         if "GET" in rule.methods and rule.rule.startswith("/api/") and not re.search(_LEFT_OUT, rule.rule):
             name = match.game.name if "leagues" in rule.rule else match.deck_name
-            path = re.sub(r"<[^<]*game_id>", str(match.id), rule.rule).replace("<name>", name)
+            path = (
+                re.sub(r"<[^<]*game_id>", str(match.id), rule.rule)
+                .replace("<path:", "<")
+                .replace("<name>", name)
+            )
             assert "<" not in path, f"Say what to put in {path}."
             answer = table.call("GET", path, seat=seat)
             assert answer.status_code in (200, 409), path

@@ -29,7 +29,8 @@ export function loadArea(name) {
 
 /** Fetches the areas that this JSON or HTML mentions. Gives a promise, or nothing if they are all here. */
 export function loadAreasIn(source) {
-  const named = Array.from(source.matchAll(/(?:\{@|"say":")([a-z-]+)\./g), (found) => found[1]);
+  const key = source.trimStart()[0] === "<" ? /\{@([a-z-]+)\./g : /"say":"([a-z-]+)\./g;
+  const named = Array.from(source.matchAll(key), (found) => found[1]);
   const missing = named.filter((name) => !areas.has(name));
   return missing.length ? Promise.all(missing.map(loadArea)) : undefined;
 }

@@ -17,45 +17,48 @@ from companion.games.faces import (
     Shape,
     Text,
 )
+from companion.games.labels import label
 from companion.games.processing.cards import Agenda, Fate, Kind, Lot
+from companion.language.message import Message, say
 
 _LEFT, _WIDTH = 6.0, 51.0
 _TINT = "#f7f1de"
 _MOST_DRAWN = 8  # Beyond this, icons and spaces are given as numbers.
 _ICONS = {"hipsters": "hipster", "cows": "cow"}
-_SENT = {"process": "processed", "probe": "probed", "free": "freed"}
 
 
-def lot_face(lot: Lot) -> Face:
-    shapes = [*_frame(lot.id, INK, WHITE, "LOT · INTAKE FORM"), _title(lot.name, WHITE, _WIDTH)]
+def lot_face(deck_name: str, lot: Lot) -> Face:
+    shapes = [
+        *_frame(deck_name, lot.id, INK, WHITE, say("print.lot-heading")),
+        _title(lot.name, WHITE, _WIDTH),
+    ]
     shapes += [Box(_LEFT, 25, _WIDTH, 32, _TINT, radius=2), *_contents(lot)]
-    shapes += [Text(_LEFT, 59, 28, 3.5, "VOTES", 6, "Bold", FAINT), *_spaces(lot)]
+    shapes += [Text(_LEFT, 59, 28, 3.5, say("print.votes"), 6, "Bold", FAINT), *_spaces(lot)]
     return Face(lot.id, tuple(shapes))
 
 
-def agenda_face(agenda: Agenda) -> Face:
-    shapes = [*_frame(agenda.id, AMBER, INK, "AGENDA · CLASSIFIED")]
+def agenda_face(deck_name: str, agenda: Agenda) -> Face:
+    shapes = [*_frame(deck_name, agenda.id, AMBER, INK, say("print.agenda-heading"))]
     shapes.append(_title(agenda.name, INK, 40 if agenda.mark else _WIDTH))
     if agenda.mark:
         shapes += [
             Box(48, 8, 9, 9, INK, radius=4.5),
             Text(48, 8, 9, 9, str(agenda.mark), 15, "Black", WHITE, "centre"),
         ]
-    small_print = "Scores each matching icon sent to its fate this round. Deny all knowledge until asked."
-    shapes += [*_scores(agenda), Text(_LEFT, 63, 27, 18, small_print, 7, colour=FAINT)]
+    shapes += [*_scores(agenda), Text(_LEFT, 63, 27, 18, say("print.small-print"), 7, colour=FAINT)]
     return Face(agenda.id, tuple(shapes))
 
 
-def _frame(card: str, band: str, lettering: str, heading: str) -> Iterator[Shape]:
+def _frame(deck_name: str, card: str, band: str, lettering: str, heading: Message) -> Iterator[Shape]:
     yield Box(3, 3, 57, 19.5, band, radius=3)
     yield Box(3, 12, 57, 10.5, band)
     yield Box(3, 3, 57, 82, line=INK, radius=3, thickness=0.5)
     yield Text(_LEFT, 5, 40, 3.5, heading, 5.5, "Bold", lettering)
-    yield Code(35.5, 58.7, 23, 23, card)
-    yield Text(35.5, 81.2, 23, 2.6, card, 6, "Bold", FAINT, "centre")
+    yield Code(35.5, 58.7, 23, 23, label(deck_name, card))
+    yield Text(35.5, 81.2, 23, 2.6, f"{deck_name} · {card}", 6, "Bold", FAINT, "centre")
 
 
-def _title(name: str, colour: str, width: float) -> Text:
+def _title(name: Message | str, colour: str, width: float) -> Text:
     return Text(_LEFT, 8.8, width, 12.4, name, 13.5, "Black", colour)
 
 
@@ -76,7 +79,9 @@ def _contents(lot: Lot) -> Iterator[Shape]:
     counts = {kind: count for kind, count in counts.items() if count}
     if not counts:
         return
-    caption = " + ".join(f"{count} {kind if count > 1 else _ICONS[kind]}" for kind, count in counts.items())
+    caption = say(
+        "print.contents", kinds=[say(f"print.{kind}", count=count) for kind, count in counts.items()]
+    )
     yield Text(_LEFT, 51.5, _WIDTH, 4.5, caption, 9, "Bold", align="centre")
     area = Shape(_LEFT + 1.5, 26.5, _WIDTH - 3, 24.5)
     if sum(counts.values()) <= _MOST_DRAWN:
@@ -93,8 +98,10 @@ def _contents(lot: Lot) -> Iterator[Shape]:
 def _spaces(lot: Lot) -> Iterator[Shape]:
     area = Shape(_LEFT, 63, 28.5, 19)
     if lot.spaces > _MOST_DRAWN:
-        printed = [f"{lot.printed.count(fate)} {fate}" for fate in dict.fromkeys(lot.printed)]
-        words = ", ".join([f"{lot.spaces - len(lot.printed)} open", *printed])
+        printed = [
+            say(f"print.printed-{fate}", count=lot.printed.count(fate)) for fate in dict.fromkeys(lot.printed)
+        ]
+        words = say("print.spaces", spaces=[say("print.open", count=lot.spaces - len(lot.printed)), *printed])
         yield Text(area.x, area.y, area.width, area.height, words, 11, "Bold")
     elif lot.spaces:
         for index, (left, top, side) in enumerate(
@@ -112,8 +119,8 @@ def _fate_badge(fate: Fate, left: float, top: float, side: float) -> Iterator[Sh
 
 
 def _scores(agenda: Agenda) -> Iterator[Shape]:
-    lines = [(score, score.vp, "VP") for score in agenda.scores if score.vp]
-    lines += [(score, score.mad, "MAD CAO") for score in agenda.scores if score.mad]
+    lines = [(score, score.vp, "vp") for score in agenda.scores if score.vp]
+    lines += [(score, score.mad, "mad") for score in agenda.scores if score.mad]
     pitch = min(13, 34.5 / max(1, len(lines)))
     side = min(9, pitch * 0.8)
     for index, (score, points, unit) in enumerate(lines):
@@ -121,14 +128,23 @@ def _scores(agenda: Agenda) -> Iterator[Shape]:
         yield Box(_LEFT, 24 + (index + 1) * pitch, _WIDTH, 0.2, RULE)
         yield from _fate_badge(score.fate, _LEFT, top, side)
         yield Icon(_LEFT + side + 0.8, top, side, side, _ICONS[score.kind])
-        words = f"{_SENT[score.fate].capitalize()} {score.kind}"
+        words = say(f"print.sent-{score.fate}-{score.kind}")
         yield Text(_LEFT + 2 * side + 2.4, top, 32.5 - 2 * side, side, words, 8.5, "Bold")
-        fill, lettering = (WHITE, INK) if unit == "VP" else (INK, WHITE)
+        fill, lettering = (WHITE, INK) if unit == "vp" else (INK, WHITE)
+        name = say(f"print.unit-{unit}")
         yield Box(44, top, 13, side, fill, INK, side / 6)
         if side < 6:
             yield Text(
-                44.5, top + side * 0.1, 12, side * 0.8, f"+{points} {unit}", 6, "Black", lettering, "centre"
+                44.5,
+                top + side * 0.1,
+                12,
+                side * 0.8,
+                say("print.points", points=points, unit=name),
+                6,
+                "Black",
+                lettering,
+                "centre",
             )
         else:
             yield Text(44, top + 0.4, 13, side * 0.58, f"+{points}", 12, "Black", lettering, "centre")
-            yield Text(44, top + side * 0.6, 13, side * 0.32, unit, 6, "Bold", lettering, "centre")
+            yield Text(44, top + side * 0.6, 13, side * 0.32, name, 6, "Bold", lettering, "centre")

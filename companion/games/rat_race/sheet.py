@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 
 from companion.games.card_rows import CardRow, quote, whole_number
 from companion.games.deck_format import DeckFormat, Problem, Row
-from companion.games.phrases import count, listed
 from companion.games.rat_race.cards import (
     FEWEST_FATES,
     HIGHEST_RATING,
@@ -17,6 +16,7 @@ from companion.games.rat_race.cards import (
     Deck,
     Fate,
 )
+from companion.language.message import Message, say
 
 ShippedLoader = Callable[[DeckFormat[Deck], str], Deck]
 
@@ -56,8 +56,10 @@ class RatRaceDecks(DeckFormat[Deck]):
             for card in deck.pile(pile)
         ]
 
-    def summary(self, deck: Deck) -> str:
-        return listed([count(len(deck.pile(pile)), pile.title()) for pile in PILES])
+    def summary(self, deck: Deck) -> Message:
+        return say(
+            "files.piles", piles=[say(f"files.count-{pile}", count=len(deck.pile(pile))) for pile in PILES]
+        )
 
 
 def _read_cards(rows: Sequence[CardRow]) -> Iterator[Card]:
@@ -65,17 +67,13 @@ def _read_cards(rows: Sequence[CardRow]) -> Iterator[Card]:
     written = {row.id for row in rows}
     for row in rows:
         if row.type not in PILES:
-            row.refuse(
-                "type", f"{quote(row.cells['type'])} is not a type of card. Write job, schema or fate."
-            )
+            row.refuse("type", say("sheets.not-rat-race-type", cell=quote(row.cells["type"])))
         card_id = row.text("id", LONGEST_ID) or _spare_id(row, written)
         if (first := owners.setdefault(card_id, row)) is not row:
-            row.refuse(
-                "id", f"Row {first.number} has this id too. Give each card its own, or leave it empty."
-            )
+            row.refuse("id", say("sheets.optional-id-twice", row=str(first.number)))
         name, text = row.text("name", LONGEST_NAME), row.text("text", LONGEST_TEXT)
         if not (name or text):
-            row.refuse("text", "This card says nothing. Write what the player should read.")
+            row.refuse("text", say("sheets.no-text"))
         if row.type == "fate":
             yield Fate(card_id, name, text, _rating(row))
         else:
@@ -94,7 +92,7 @@ def _spare_id(row: CardRow, written: set[str]) -> str:
 def _rating(row: CardRow) -> int:
     rating = whole_number(row.cells["rating"]) or 0
     if not 1 <= rating <= HIGHEST_RATING:
-        row.refuse("rating", f"{quote(row.cells['rating'])} will not do. Rate a Fate 1, 2 or 3.")
+        row.refuse("rating", say("sheets.bad-rating", cell=quote(row.cells["rating"])))
     return rating
 
 
@@ -109,9 +107,9 @@ def _added_to(shipped: Deck, own: Deck) -> Deck:
     )
 
 
-def _size_faults(deck: Deck) -> Iterator[str]:
+def _size_faults(deck: Deck) -> Iterator[Message]:
     for pile in PILES:
         if len(deck.pile(pile)) > MOST_CARDS:
-            yield f"A deck may have at most {MOST_CARDS} {pile.title()}s, with any shipped ones. Remove some."
+            yield say("sheets.large-pile", most=say(f"files.count-{pile}", count=MOST_CARDS))
     if len(deck.fates) < FEWEST_FATES:
-        yield f"A game draws {FEWEST_FATES} Fates. Write that many, or none to use the shipped ones."
+        yield say("sheets.few-fates", fewest=FEWEST_FATES)

@@ -2,20 +2,24 @@
 
 from importlib import resources
 from typing import Any
-from urllib.parse import quote
 
 from flask import Blueprint, Response, request
 from msgspec import Struct
+from msgspec.structs import replace
 
-from companion.decks import editing
-from companion.decks.paper import LABEL_SHEETS, PAPERS
-from companion.decks.sheets import write_sheet
+from companion.decks import editing, jobs
+from companion.decks.names import deck_name
+from companion.decks.paper import LABEL_SHEETS, PAPERS, default_label_sheet
+from companion.decks.sheets import MOST_BYTES, accented_names, read_sheet, write_sheet
 from companion.errors import Malformed, Unavailable
-from companion.server.http import answer, at_table, body, download
+from companion.language.catalogue import words
+from companion.language.message import say
+from companion.server.http import answer, at_table, body, download, language
 from companion.server.workers import Workers
 from companion.table.loop import Loop
 
 _TRIES = 20
+SMALL_SHEET_BYTES = 16_000  # Read in less time than it takes to start a process.
 
 
 class Copy(Struct, forbid_unknown_fields=True):
@@ -37,58 +41,76 @@ def routes(loop: Loop) -> Blueprint:
         for name in library.formats
     }
 
+    @blueprint.url_value_preprocessor
+    def spell_name(_endpoint: str | None, values: dict[str, Any] | None) -> None:
+        if values and "name" in values:
+            values["name"] = deck_name(values["name"])
+
     def fetch(name: str) -> tuple[str, Any]:
         return at_table(loop, lambda *_: library.get(name))
 
-    def shown(game: str, cards: object) -> Response:
+    def shown(game: str, cards: object, **more: object) -> Response:
         deck_format = library.formats[game]
         return answer(
             {
                 "game": game,
                 "deck": cards,
-                "summary": deck_format.summary(cards),
+                "summary": words(deck_format.summary(cards), language()),
                 "cards": list(editing.entries(deck_format, cards).values()),
                 "codes": editing.codes(deck_format, cards),
+                **more,
             }
         )
 
-    def pdf(name: str, command: str, options: list[str]) -> Response:
-        game, cards = fetch(name)
-        content, warning = workers.make_pdf(command, options, write_sheet(library.formats[game], cards))
-        response = download(content, "application/pdf", f"{name}-{command}.pdf")
-        if warning:
-            response.headers["Companion-Warning"] = quote(warning)
-        return response
-
     @blueprint.get("/decks")
     def decks() -> Response:
-        listed = at_table(loop, lambda *_: library.list())
+        found = at_table(loop, lambda *_: library.list())
+        listed = [replace(each, summary=words(each.summary, language())) for each in found]
         return answer({"decks": listed, "games": games, "label_sheets": list(LABEL_SHEETS.items())})
 
     @blueprint.post("/decks")
     def copy() -> Response:
         wanted = body(Copy)
         source = library.as_shipped if wanted.as_shipped else library.get
-        return answer(at_table(loop, lambda *_: library.add(wanted.name, *source(wanted.source))))
+        return answer(
+            at_table(loop, lambda *_: library.add(deck_name(wanted.name), *source(deck_name(wanted.source))))
+        )
 
-    @blueprint.get("/decks/<name>")
+    @blueprint.get("/decks/<path:name>")
     def deck(name: str) -> Response:
-        return shown(*fetch(name))
+        game, cards = fetch(name)
+        if code := request.args.get("scan"):
+            return shown(game, cards, scanned=editing.scanned(library.formats[game], name, cards, code))
+        return shown(game, cards)
 
-    @blueprint.put("/decks/<name>")
+    @blueprint.put("/decks/<path:name>")
     def upload(name: str) -> Response:
-        game, cards = workers.read_sheet(request.get_data(), library.formats)
-        store = library.add if "new" in request.args else library.put
-        at_table(loop, lambda *_: store(name, game, cards))
-        return answer({"game": game, "summary": library.formats[game].summary(cards)})
+        data, formats, encoding = request.get_data(), library.formats, request.args.get("encoding")
+        if len(data) <= SMALL_SHEET_BYTES:
+            sheet = read_sheet(data, formats, encoding)
+        else:
+            sheet = workers.run(read_sheet, data, formats, encoding)
+        if "check" not in request.args:
+            store = library.add if "new" in request.args else library.put
+            at_table(loop, lambda *_: store(name, sheet.game, sheet.deck))
+        found: dict[str, object] = {
+            "game": sheet.game,
+            "summary": words(formats[sheet.game].summary(sheet.deck), language()),
+        }
+        if sheet.guessed or encoding:
+            found |= {
+                "encoding": encoding or "windows-1252",
+                "names": accented_names(formats[sheet.game], sheet.deck),
+            }
+        return answer(found)
 
-    @blueprint.delete("/decks/<name>")
+    @blueprint.delete("/decks/<path:name>")
     def delete(name: str) -> Response:
         return answer(at_table(loop, lambda *_: library.delete(name)))
 
-    @blueprint.post("/decks/<name>/edits")
+    @blueprint.post("/decks/<path:name>/edits")
     def edit(name: str) -> Response:
-        wanted = body(editing.Edit)
+        wanted = body(editing.Edit, MOST_BYTES)
 
         # Checking a deck is too slow for the table's thread, which only swaps the result in.
         def attempt() -> Response | None:
@@ -100,32 +122,34 @@ def routes(loop: Loop) -> Blueprint:
         for _ in range(_TRIES):
             if response := attempt():
                 return response
-        raise Unavailable("busy", "The deck is changing too fast for that card to be saved. Try again.")
+        raise Unavailable("busy", say("files.changing-fast"))
 
-    @blueprint.get("/decks/<name>/sheet.csv")
+    @blueprint.get("/decks/<path:name>/sheet.csv")
     def export(name: str) -> Response:
         game, cards = fetch(name)
         return download(write_sheet(library.formats[game], cards), "text/csv", f"{name}.csv")
 
-    @blueprint.get("/decks/<name>/cards.pdf")
+    @blueprint.get("/decks/<path:name>/cards.pdf")
     def cards(name: str) -> Response:
-        return pdf(name, "cards", [_option("paper", list(PAPERS))])
+        game, deck = fetch(name)
+        paper = _option("paper", list(PAPERS))
+        content = workers.run(jobs.cards_pdf, library.formats[game], name, deck, paper, language())
+        return download(content, "application/pdf", f"{name}-cards.pdf")
 
-    @blueprint.get("/decks/<name>/labels.pdf")
+    @blueprint.get("/decks/<path:name>/labels.pdf")
     def labels(name: str) -> Response:
-        stock = (
-            _option("sheet", list(LABEL_SHEETS))
-            if "sheet" in request.args
-            else _option("paper", list(PAPERS))
-        )
-        return pdf(name, "labels", [stock, *(["--outlines"] if "outlines" in request.args else [])])
+        game, deck = fetch(name)
+        usual = default_label_sheet(_option("paper", list(PAPERS)))
+        grid = LABEL_SHEETS[_option("sheet", list(LABEL_SHEETS)) if "sheet" in request.args else usual]
+        outlines = "outlines" in request.args
+        content = workers.run(jobs.labels_pdf, library.formats[game], name, deck, grid, outlines, language())
+        return download(content, "application/pdf", f"{name}-labels.pdf")
 
     return blueprint
 
 
 def _option(name: str, choices: list[str]) -> str:
-    """A command-line option from the query, whose value is always one of ours."""
     value = request.args.get(name, choices[0])
     if value not in choices:
-        raise Malformed(f"There is no such {name}. Use one of: {', '.join(choices)}.")
-    return f"--{name}={value}"
+        raise Malformed(say("files.no-such-option", name=name, choices=choices))
+    return value

@@ -1,30 +1,46 @@
 // One deck as this phone last saw it, with its game's part of the editor if there is one.
 
 import { load } from "../../lib/dom.js";
+import { language, t } from "../../lib/words.js";
 
 export const deckPath = (name) => `/decks/${encodeURIComponent(name)}`;
 export const deckLink = (deck, card) => `#${new URLSearchParams(card ? { deck, card } : { deck })}`;
-export const loadEditor = (game) => load(`/web/games/${game}/editor`);
+
+export async function loadEditor(game) {
+  const part = await load(`/web/games/${game}/editor`);
+  await part.ready;
+  return part;
+}
 
 export class Deck {
-  static async open(api, name, games) {
-    const deck = Object.assign(new Deck(), { api, name });
-    await deck.refresh();
-    deck.piles = games[deck.game].editor ? (await loadEditor(deck.game)).piles : null;
-    return deck;
+  constructor(api, name) {
+    Object.assign(this, { api, name });
+  }
+
+  async open(games) {
+    await this.refresh();
+    this.piles = games[this.game].editor ? (await loadEditor(this.game)).piles : null;
+    return this;
   }
 
   async refresh() {
-    this.#take(await this.api.get(deckPath(this.name)));
+    this.take(await this.api.get(`${deckPath(this.name)}?lang=${language}`));
+  }
+
+  /** The id of the card that a scan stands for. It asks the table, as another phone may have used the tag since. */
+  async scanned(scan) {
+    const answer = await this.api.get(`${deckPath(this.name)}?${new URLSearchParams({ scan, lang: language })}`);
+    this.take(answer);
+    return answer.scanned;
   }
 
   /** Saves one card. `was` is how it stood when its editing began. */
   async edit(was, now) {
-    this.#take(await this.api.post(`${deckPath(this.name)}/edits`, { was, now }));
+    this.take(await this.api.post(`${deckPath(this.name)}/edits?lang=${language}`, { was, now }));
     this.edited = true;
   }
 
-  #take({ game, summary, cards, codes }) {
+  take({ game, summary, cards, codes }) {
     Object.assign(this, { game, summary, cards, codes: new Map(Object.entries(codes)) });
   }
 
@@ -48,4 +64,4 @@ export class Deck {
   }
 }
 
-export const cardName = ({ card }) => (card.name ? `${card.id}, ${card.name}` : card.id);
+export const cardName = ({ card }) => (card.name ? t("editor.named-card", { card: card.id, name: card.name }) : card.id);

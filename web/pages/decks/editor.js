@@ -1,6 +1,7 @@
 // An open deck: its cards, the one being edited, and where a scan leads.
 
 import { attempt, confirmed, say } from "../../lib/ui.js";
+import { t, worded } from "../../lib/words.js";
 import { deckLink, deckPath } from "./deck.js";
 import { Draft } from "./draft.js";
 import { download, print } from "./files.js";
@@ -8,78 +9,88 @@ import { askName } from "./questions.js";
 
 export class Editor {
   draft = null;
-  news = "";
+  news = [];
   /** A new tag with no blank card to go to, which waits for its card to be tapped. */
   #loose = null;
+  /** Cards that were left half edited, by id. */
+  #unsaved = new Map();
 
-  constructor(deck, shelf, render) {
-    Object.assign(this, { deck, shelf, render });
+  constructor(deck, render) {
+    Object.assign(this, { deck, render });
   }
 
-  /** Follows the address, so that the browser's Back leaves a card. */
+  /** Follows the address, so that the browser's Back leaves a card. What was entered for it waits there. */
   goTo(id) {
+    if (this.draft?.touched) this.#unsaved.set(this.draft.id, this.draft);
     const was = this.deck.piles && this.deck.find(id);
-    this.draft = was ? new Draft(this, { was, adding: this.#loose ? [this.#loose] : [] }) : null;
+    this.draft = this.#unsaved.get(id) ?? (was ? new Draft(this, { was, adding: this.#loose ? [this.#loose] : [] }) : null);
+    this.#unsaved.delete(id);
     this.#loose = null;
   }
 
-  open(options, news = "") {
-    const step = this.draft ? "replaceState" : "pushState";
-    this.draft = new Draft(this, options);
-    history[step](null, "", deckLink(this.deck.name, this.draft.id));
-    this.#arrive(news);
+  get hasUnsaved() {
+    return Boolean(this.draft?.touched || this.#unsaved.size);
   }
 
-  close(news = "") {
+  open(options, ...news) {
+    const step = this.draft ? "replaceState" : "pushState";
+    const fresh = new Draft(this, options);
+    this.draft = (!fresh.touched && this.#unsaved.get(fresh.id)) || fresh;
+    this.#unsaved.delete(fresh.id);
+    history[step](null, "", deckLink(this.deck.name, this.draft.id));
+    this.arrive(news);
+  }
+
+  close(...news) {
     this.draft = null;
     history.replaceState(null, "", deckLink(this.deck.name));
-    this.#arrive(news);
+    this.arrive(news);
   }
 
-  #arrive(news) {
-    this.tell(news);
+  arrive(news) {
+    this.tell(...news);
     scrollTo(0, 0);
   }
 
-  tell(news) {
+  tell(...news) {
     this.news = news;
     this.render();
   }
 
-  async hear(tag) {
-    // Another phone may have used the tag since.
-    await this.deck.refresh();
-    if (this.draft) this.draft.hear(tag);
-    else this.openScanned(tag);
+  /** A `doubtful` scan may be a reader's chatter, so it counts only if the deck knows it. */
+  async hear({ tag, doubtful }) {
+    const scan = { tag, card: await this.deck.scanned(tag) };
+    if (doubtful && !scan.card) return;
+    if (this.draft) this.draft.hear(scan);
+    else this.openScanned(scan);
   }
 
-  openScanned(tag, news = "") {
+  openScanned({ tag, card }, ...news) {
     const { deck, draft } = this;
-    const known = deck.find(deck.codes.get(tag));
+    const known = deck.find(card);
     const spare = deck.spare(draft?.pile, draft?.id) ?? deck.spare();
     this.#loose = known || spare ? null : tag;
-    if (known) this.open({ was: known, scanned: true }, `${news} That tag is on ${known.card.id}.`);
-    else if (spare) this.open({ was: spare, adding: [tag] }, news);
-    else this.close(news);
+    if (known) this.open({ was: known, scanned: true }, ...news, t("editor.tag-is-on", { card }));
+    else if (spare) this.open({ was: spare, adding: [tag] }, ...news);
+    else this.close(...news);
   }
 
-  async #discard({ shipped }) {
+  async discard({ shipped }) {
     const { name, api } = this.deck;
-    const [verb, loss] = shipped
-      ? ["Reset", "It goes back to how it came, and every card and tag entered in it is lost."]
-      : ["Delete", "Its cards and tags are lost."];
-    if (!(await confirmed(`${verb} ${name}?`, `${loss} Export it first if you may want it back. Past games keep their cards.`, verb))) return;
+    const verb = shipped ? "reset" : "delete";
+    if (!(await confirmed(t(`editor.${verb}-title`, { name }), t(`editor.${verb}-text`), t(`editor.${verb}`)))) return;
     if (!(await attempt(api.delete(deckPath(name))))) return;
+    this.#unsaved.clear();
     location.hash = "";
-    say(`${name} is ${shipped ? "reset" : "deleted"}.`);
+    say(t(`editor.${verb}-done`, { name }));
   }
 
-  #piles() {
+  piles() {
     const { deck } = this;
-    return Object.entries(deck.piles).map(([key, { title, one, glance }]) => ({
+    return Object.entries(deck.piles).map(([key, { title, add, glance, nameOf = (card) => card.name }]) => ({
       key,
       title,
-      one,
+      addLabel: add,
       add: () => {
         this.open({ pile: key, adding: this.#loose ? [this.#loose] : [] });
         this.#loose = null;
@@ -88,7 +99,8 @@ export class Editor {
         .filter(({ pile }) => pile === key)
         .map((entry) => ({
           key: entry.card.id,
-          name: entry.card.name,
+          name: !deck.isBlank(entry) && nameOf(entry.card),
+          unsaved: this.#unsaved.has(entry.card.id),
           href: deckLink(deck.name, entry.card.id),
           tagged: entry.tags.length,
           blank: deck.isBlank(entry),
@@ -117,7 +129,7 @@ export class Editor {
       key: deck.name,
       game: shelf.games[deck.game].title,
       summary: deck.summary,
-      piles: deck.piles && this.#piles(),
+      piles: deck.piles && this.piles(),
       next: blanks.length > 0 && (() => this.open({ was: deck.spare() ?? blanks[0] })),
       loose: this.#loose,
       forget: () => {
@@ -126,9 +138,9 @@ export class Editor {
       },
       exportSheet: () => download(deck, "sheet.csv"),
       print: () => print(deck, shelf.label_sheets),
-      copy: () => askName("Copy the deck", `${deck.name} copy`, copy),
-      discard: (listing?.stored || deck.edited) && (() => this.#discard(listing)),
-      discardLabel: listing?.shipped ? "Reset" : "Delete",
+      copy: async () => askName(t("editor.copy-title"), await worded(t("editor.copy-name", { name: deck.name })), copy),
+      discard: (listing?.stored || deck.edited) && (() => this.discard(listing)),
+      discardLabel: t(listing?.shipped ? "editor.reset" : "editor.delete"),
     };
   }
 }

@@ -2,15 +2,17 @@
 
 import { Deck, deckLink, loadEditor } from "./deck.js";
 import { Editor } from "./editor.js";
-import { importSheet } from "./files.js";
+import { importSheet } from "./importing.js";
 import { askName } from "./questions.js";
 import { poll } from "../hardware/poll.js";
 import { mount } from "../../lib/dom.js";
 import { attempt, dialogs, enter } from "../../lib/ui.js";
+import { language, t } from "../../lib/words.js";
 
-const api = await enter();
 const fill = mount(document.getElementById("page"), "decks");
-let shelf, editor, reader;
+/** Each deck's editor is kept, with any cards that are not saved yet. */
+const editors = new Map();
+let api, shelf, editor, reader;
 let listening = true;
 let visits = 0;
 
@@ -18,13 +20,13 @@ async function visit() {
   const mine = ++visits;
   const address = new URLSearchParams(location.hash.slice(1));
   const name = address.get("deck");
-  const listed = (await attempt(api.get("/decks"))) ?? shelf;
-  const deck = listed && name && (await attempt(Deck.open(api, name, listed.games)));
+  const listed = (await attempt(api.get(`/decks?lang=${language}`))) ?? shelf;
+  const deck = listed && name && (await attempt((editors.get(name)?.deck ?? new Deck(api, name)).open(listed.games)));
   if (mine !== visits) return;
   shelf = listed;
-  if (!deck) editor = reader = null;
-  else if (editor?.deck.name === name) Object.assign(editor, { deck, shelf, news: "" });
-  else editor = new Editor(deck, shelf, render);
+  if (deck && !editors.has(name)) editors.set(name, new Editor(deck, render));
+  editor = deck ? Object.assign(editors.get(name), { shelf, news: [] }) : null;
+  if (!deck) reader = null;
   editor?.goTo(address.get("card"));
   for (const dialog of dialogs) dialog.close();
   render();
@@ -36,7 +38,7 @@ async function makeBlank(game, name) {
 }
 
 function presentShelf() {
-  const stamp = ({ stored, shipped }) => (!shipped ? "Yours" : stored ? "Edited" : "Shipped");
+  const stamp = ({ stored, shipped }) => (!shipped ? t("editor.yours") : stored ? t("editor.edited") : t("editor.shipped"));
   return {
     template: "shelf",
     games: Object.entries(shelf.games).map(([game, { title, editor }]) => ({
@@ -44,7 +46,7 @@ function presentShelf() {
       decks: shelf.decks
         .filter((each) => each.game === game)
         .map((each) => ({ ...each, key: each.name, href: deckLink(each.name), stamp: stamp(each) })),
-      create: editor && (() => askName("A new blank deck", "", (name) => makeBlank(game, name))),
+      create: editor && (() => askName(t("editor.new-title"), "", (name) => makeBlank(game, name))),
     })),
     importSheet: () => importSheet(api),
   };
@@ -52,11 +54,11 @@ function presentShelf() {
 
 function presentReader() {
   const works = reader?.fitted && !reader.playing && !reader.problem;
-  const excuse = reader?.playing ? "A game has the reader" : "The reader is not working";
+  const excuse = t(reader?.playing ? "editor.reader-in-game" : "editor.reader-broken");
   return {
     works,
     listening: works && listening,
-    excuse: reader?.fitted && !works ? `${excuse}, but cards can be entered without it.` : "",
+    excuse: reader?.fitted && !works ? excuse : "",
     listen({ target }) {
       listening = target.checked;
       render();
@@ -74,14 +76,22 @@ async function askReader() {
   const [before, now] = [reader, await api.get("/hardware/scan")];
   reader = now;
   if (JSON.stringify(before) !== JSON.stringify(now)) render();
-  if (before && now.number > before.number && now.tag && listening && !dialogs.size) await editor?.hear(now.tag);
+  if (before && listening && !dialogs.size) {
+    if (now.number > before.number && now.tag) await editor?.hear(now);
+    else if (now.doubt?.number > before.doubt?.number && now.doubt.tag) await editor?.hear({ ...now.doubt, doubtful: true });
+  }
   return now.fitted && !now.playing;
 }
 
 document.addEventListener("visibilitychange", () => (reader = null));
-addEventListener("hashchange", visit);
-await visit();
-poll(askReader, () => {
-  reader = null;
-  render();
+addEventListener("beforeunload", (event) => [...editors.values()].some((each) => each.hasUnsaved) && event.preventDefault());
+
+enter().then(async (client) => {
+  api = client;
+  addEventListener("hashchange", visit);
+  await visit();
+  poll(askReader, () => {
+    reader = null;
+    render();
+  });
 });
