@@ -2,9 +2,10 @@
 
 from msgspec import Struct
 
-from companion.games.processing import views, words
+from companion.games.processing import news, views
 from companion.games.processing.cards import Fate, Lot
 from companion.games.processing.state import Final, Reveal, State
+from companion.language.message import Message
 
 
 class Round(Struct, frozen=True):
@@ -16,7 +17,7 @@ class Recap(Struct, frozen=True):
     rounds: list[Round]
     finals: tuple[Final, ...]
     mad: dict[int, int]  # Each seat's, at the end.
-    adjustments: list[str]
+    adjustments: list[Message]
     on_belt: list[Lot]
     tied: list[Lot]  # And never flipped again.
 
@@ -27,7 +28,7 @@ def recap(state: State) -> Recap:
         rounds=[_round(state, reveal) for reveal in state.reveals],
         finals=state.finals,
         mad={player.seat: player.mad for player in state.players},
-        adjustments=[words.adjustment(state, each) for each in state.adjustments],
+        adjustments=[news.adjustment(state, each) for each in state.adjustments],
         on_belt=[lots[each.card] for each in state.belt],
         tied=[lots[card] for card in state.face_up],
     )

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from companion.games.processing import belt, words
+from companion.games.processing import belt, card_views, news, words
 from companion.games.processing.cards import FATES, Fate, Lot
 from companion.games.processing.moves import Source
 from companion.games.processing.setups import Rules
@@ -17,7 +17,9 @@ from companion.games.processing.state import (
     Reveal,
     State,
 )
+from companion.games.processing.titles import title
 from companion.games.protocol import Choice, Public
+from companion.language.message import Message, Text
 
 
 class PlayerView(Struct, frozen=True):
@@ -59,7 +61,7 @@ class VoteView(Struct, frozen=True):
 
 class GainView(Struct, frozen=True):
     seat: int
-    agenda: str
+    agenda: Text
     vp: int
     mad: int
     terms: list[
@@ -104,10 +106,11 @@ class Details(Struct, frozen=True, kw_only=True, omit_defaults=True):
     chosen_lot: Lot | None = None
     asking_doublers: bool = False
     describe: Describe | None = None
-    briefing: list[str] = []
+    cards: card_views.Cards
+    briefing: list[Message] = []
     reveal: RevealView | None = None
     finals: tuple[Final, ...] = ()
-    adjustments: list[str] = []
+    adjustments: list[Message] = []
 
 
 def public(state: State, choice: Choice) -> Public:
@@ -166,13 +169,11 @@ def _details(state: State, choice: Choice) -> Details:
         chosen_lot=lots[choice.card] if choice.card and not choice.question else None,
         asking_doublers=choice.question == "doublers",
         describe=_describe(state, choice),
-        briefing=words.briefing(state) if opening else [],
+        cards=card_views.public(state, choice),
+        briefing=news.briefing(state) if opening else [],
         reveal=reveal_view(state, state.reveals[-1]) if revealing else None,
         finals=state.finals,
-        adjustments=[
-            *(words.adjustment(state, each) for each in state.adjustments[-3:]),
-            *words.private_corrections(state),
-        ],
+        adjustments=[news.adjustment(state, each) for each in state.adjustments[-3:]],
     )
 
 
@@ -193,7 +194,7 @@ def reveal_view(state: State, reveal: Reveal) -> RevealView:
     gains = [
         GainView(
             gain.seat,
-            state.box.agendas[gain.card].name,
+            title(state.box.agendas[gain.card]),
             gain.vp,
             gain.mad,
             [(term.kind, term.fate, term.count, term.vp, term.mad) for term in gain.terms],

@@ -1,6 +1,7 @@
 // Processing on the shared screen.
 
-import { actions, common, reveal } from "./pieces.js";
+import { actions } from "./entry.js";
+import { common, reveal } from "./pieces.js";
 
 const BELT_LENGTH = 5;
 const HEADLINE_FITS = 30;

@@ -1,8 +1,10 @@
 // Processing's part of the pages. The phone is here, and the rest loads when it is needed.
 
+import { actions } from "./entry.js";
 import { hand } from "./hand.js";
-import { actions, common, nameOf, reveal } from "./pieces.js";
+import { common, reveal } from "./pieces.js";
 
+export { rechoose } from "./hand.js";
 export const display = "display";
 export const menu = "mend";
 export const rules = "rules.html";
@@ -17,7 +19,7 @@ const PRIMED = "companion.processing.primed";
 function headline({ game, details, you }) {
   if (game.turn === you.seat) return "Your vote, please.";
   if (details.describe || !details.awaited.includes(you.seat)) return details.headline;
-  return you.passes_to ? `Pass one agenda to ${nameOf(game, you.passes_to)}.` : "Pick one agenda to score.";
+  return game.phase === "draft" ? "Choose what to pass." : "Pick one agenda to score.";
 }
 
 /** A new kind of thing to do is at the top of the page, wherever its reader had got to. */

@@ -163,15 +163,3 @@ export function common(view, screen, mayVote) {
     finals: finals(view),
   };
 }
-
-/** What any screen can do in place of the reader. */
-export function actions(view, screen) {
-  const { game, details } = view;
-  const byHand = details.by_tokens && game.phase === "vote";
-  const form = details.describe ? "describe.js" : byHand && "tokens";
-  return {
-    flip: game.phase === "flip" && !details.describe && (async () => (await lazily("lists")).flip(screen)),
-    describing: Boolean(details.describe),
-    form: form && screen.fetched(`processing/${form}`, () => lazily(form))?.present(view, screen),
-  };
-}
