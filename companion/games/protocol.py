@@ -8,7 +8,7 @@ from typing import Annotated, Any, Generic, Literal, TypeVar
 from msgspec import Meta, Struct
 
 from companion.errors import Refusal
-from companion.games.deck_format import DeckFormat
+from companion.games.deck_format import DeckFormat, Learnt
 from companion.games.format1 import Format1
 from companion.games.lights import Beat, Flash, Scene
 from companion.language.message import Message, Text, say
@@ -236,8 +236,8 @@ class Game(ABC, Generic[HeaderT, StateT]):
         """The story of a finished game, for its page in the history. Only what was public."""
         return None
 
-    def known_deck(self, state: StateT, final: bool) -> object:
-        """The deck as everyone may know it now. What this gains is copied to the owner's deck.
+    def known_deck(self, state: StateT, final: bool) -> Learnt | None:
+        """What everyone may know of the cards now. What this gains is taught to the owner's deck.
 
         A game is `final` once it is over and can no longer be undone.
         """

@@ -44,6 +44,11 @@ def routes(loop: Loop) -> Blueprint:
 
         return answer(at_table(loop, offers))
 
+    @blueprint.put("/lobby/<game>")
+    def remember(game: str) -> Response:
+        changes = body(dict[str, Any])
+        return answer(at_table(loop, lambda table, _: table.lifecycle.remember(game, changes)))
+
     @blueprint.post("/games")
     def start() -> Response:
         request = body(dict[str, Any])

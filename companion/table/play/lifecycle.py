@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -134,6 +135,8 @@ class Lifecycle:
         if game.deck_format:
             deck = self._deck(game, deck_name)
             fields["deck"] = next((each.deck for each in learnt if each.name == deck_name), deck)
+            origin = self.library.origin(settings["deck"], self._store.next_game_id())
+            fields |= game.deck_format.header_fields(origin)
         if self.playing and request.get("abandon") is not True:
             raise refuse("in-progress")
 
@@ -180,6 +183,29 @@ class Lifecycle:
         self._leave_game(stored.set_setting("live_game", game_id), *self._seating.statements(seated))
         self._seating.accept(seated)
         self._show_resumed(match)
+        self.catch_up()
+
+    def catch_up(self) -> None:
+        """Tells the live game of any cards that its deck has learnt elsewhere."""
+        match = self.match
+        if (
+            match
+            and not match.exported
+            and (move := self.library.catch_up(match.deck_name, match.game.name, match.state))
+        ):
+            # A card that would change the game's past is left for the table to describe.
+            with suppress(Refusal):
+                match.commit(self._store, *with_deals(match.timeline, [move], match.piles), None)
+
+    def remember(self, name: str, changes: Settings) -> None:
+        """Changes the settings that this game is next offered and started with."""
+        game = lines.find_game(self.games, name)
+        settings = self._last_settings(game) | changes
+        trial = {**self._settings(game, settings, [1]), "format": RECORD_FORMAT, "game": name, "players": []}
+        if game.deck_format:
+            trial["deck"] = self._deck(game, trial["deck"])
+        lines.convert(trial, game.header_type, "The game's settings")
+        self._store.write(stored.set_setting(f"settings:{name}", settings))
 
     def displaced(self, game_id: int) -> list[str]:
         """The people whom resuming that game would sign out, unseat or leave out."""
@@ -300,7 +326,7 @@ class Lifecycle:
     def _last_settings(self, game: AnyGame) -> Settings:
         last: Settings = self._store.setting(f"settings:{game.name}", {})
         if "deck" in last and not self.library.has(last["deck"]):
-            del last["deck"]
+            last["deck"] = None  # It has been deleted, and no other may be taken for it.
         return last
 
     def _settings(self, game: AnyGame, last: Settings, seats: Sequence[int]) -> Settings:
@@ -311,6 +337,8 @@ class Lifecycle:
         return game.default_settings(deck | last, seats, first)
 
     def _deck(self, game: AnyGame, name: object) -> object:
+        if name is None:
+            raise Refusal("no-deck", say("cards-setup.deck-gone"))
         if not isinstance(name, str):
             raise Malformed('"deck" is the name of a deck. Upload the deck first, and give its name.')
         try:

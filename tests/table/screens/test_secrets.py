@@ -58,7 +58,11 @@ def test_a_hand_and_its_changes_of_pick_show_nowhere(twins, seed):
         # In the second game only, the spy changes their mind and back, and holds a card and lets it go.
         if player.choice:
             for card in (rng.choice(player.hand), player.choice):
-                post(other, (m.Pick if state.phase == "pick" else m.Draft)(spy, card))
+                post(other, m.Pick(spy, card))
+                assert seen_by(one, others) == seen_by(other, others)
+        for side, passed in player.passing.items():
+            for card in (next(each for each in player.hand if each not in player.passing.values()), passed):
+                post(other, m.Draft(spy, card, side))
                 assert seen_by(one, others) == seen_by(other, others)
         early = [
             card for card in hands[spy] if card not in player.held and card != getattr(move, "card", None)
@@ -76,6 +80,9 @@ def test_a_hand_and_its_changes_of_pick_show_nowhere(twins, seed):
             assert every_route(one, asker) == every_route(other, asker)
         if hold:
             assert seen_by(one, others) == seen_by(other, others)
+            # That a card was taken back is logged, but not which.
+            post(one, m.Hold(spy, early[1]))
+            post(one, m.Release(spy, early[1]))
             post(other, m.Release(spy, hold.card))
         for table in (one, other):
             post(table, move)

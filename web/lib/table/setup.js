@@ -14,8 +14,9 @@ export function seatPlayer(screen, seat) {
   }));
 }
 
-/** The option that the values agree with, or else the first. */
-function chosenOption({ options }, values) {
+/** The option that the values agree with, or else the first. A field that is `asked` has none until that setting is given. */
+function chosenOption({ options, asked }, values) {
+  if (asked && !values[asked]) return null;
   const agrees = ({ set }) => Object.entries(set).every(([name, value]) => !(name in values) || values[name] === value);
   return options.find(agrees) ?? options[0];
 }
@@ -27,7 +28,7 @@ function gameField(games, chosen) {
 
 function deckField(decks) {
   const options = decks.map(({ name, summary }) => ({ label: name, hint: summary, set: { deck: name } }));
-  return { legend: "Deck", options };
+  return { legend: "Deck", asked: "deck", options };
 }
 
 function obstacle({ title, players: [fewest, most], bots }, seats) {
@@ -64,15 +65,16 @@ export async function setUp(screen) {
       gameField(lobby.games, offer),
       ...(settings?.({ values, table, options: offer.options, deck: deckField(decks) }) ?? []),
     ].filter((field) => field.options.length);
-    const request = Object.assign({ ...values }, ...fields.map((field) => chosenOption(field, values).set));
+    const request = Object.assign({ ...values }, ...fields.map((field) => chosenOption(field, values)?.set));
 
-    const choose = ({ set }) => {
+    const choose = ({ set, also, remembered }) => {
+      if (remembered) attempt(screen.api.put(`/lobby/${game}`, { ...set, ...also }));
       if (set.game) game = set.game;
-      else changes[game] = { ...changes[game], ...set };
+      else changes[game] = { ...changes[game], ...set, ...also };
       dialog.render();
     };
     const shown = fields
-      .filter((field) => field.options.length > 1)
+      .filter((field) => field.options.length > 1 || !chosenOption(field, values))
       .map((field) => ({
         ...field,
         key: field.legend,
@@ -90,7 +92,7 @@ export async function setUp(screen) {
       rare: shown.filter((field) => field.rare),
       rules: screen.opener("menu", "showRules", game),
       obstacle: inTheWay,
-      blocked: Boolean(inTheWay) || !settings,
+      blocked: Boolean(inTheWay) || !settings || fields.some((field) => !chosenOption(field, values)),
       addBots: offer.bots && table.seats.length < offer.players[0] && (() => addBots(screen, offer.players[0])),
       async start() {
         if (starting) return;
