@@ -33,7 +33,7 @@ def test_a_whole_game_in_firefox(firefox, server):
     display = firefox.open(f"{site}/display?code={server.code}", 1280, 800)
     phone = firefox.open(f"{site}/?code={server.code}", 500, 1000)
     server.join(2, 3)
-    for text in ("Red", "Set up a game", "Dealt by the companion", "Start Processing"):
+    for text in ("Red", "Set up a game", "We have no cards", "Start Processing"):
         tap(text)
     firefox.text("//h1[. = 'Pass one agenda to Blue.']")
 

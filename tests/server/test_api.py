@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from msgspec.structs import replace
 
 from companion.cli.games import GAMES
 from companion.records import lines
@@ -208,7 +209,10 @@ def test_a_record_is_given_only_once_the_game_is_over_and_makes_it_final(voting)
     voting.restart()
 
     assert json.loads(record.splitlines()[0])["format"] == 1
-    assert lines.replay(GAMES, record)[0].state == voting.table.lifecycle.match.state
+    replayed, live = lines.replay(GAMES, record)[0].state, voting.table.lifecycle.match.state
+    # A record leaves out the reader's codes, and which of the owner's decks it was played with.
+    assert replace(replayed, box=live.box, scanned=live.scanned) == live
+    assert replayed.box.header.deck == live.box.header.deck
     assert refusal(move(voting, {"do": "undo", "confirm": True})) == (409, "exported")
     assert not voting.view()["table"]["can_undo"]
     voting.begin()
