@@ -8,6 +8,7 @@ import json
 import pytest
 
 from companion.games.processing import moves as m
+from companion.language.catalogue import words
 from companion.storage import store as stored
 from tests.games.rat_race import playing as rat_race
 from tests.support.processing import post, run_until, sit_and_begin
@@ -105,7 +106,7 @@ def test_the_recap_adds_up_to_the_result_and_tells_each_lots_fate(table):
 
     assert [{lot["id"]: fate for lot, fate in each["lots"]} for each in story["rounds"]] == tallied
     assert [lot["id"] for lot in story["on_belt"]] == [lot["card"] for lot in table.game["belt"]]
-    assert story["adjustments"] == ["Blue gets +2 VP: Brought snacks"]
+    assert words(story["adjustments"]) == "Blue gets +2 VP: Brought snacks"
     for at, (standing, final) in enumerate(zip(recap["result"], story["finals"], strict=True)):
         gained = sum(each["reveal"]["gains"][at]["vp"] for each in story["rounds"])
         snacks = 2 if standing["seat"] == 2 else 0
