@@ -9,8 +9,9 @@ from msgspec import Struct
 from companion.decks.names import check_name
 from companion.decks.sheets import shipped_deck
 from companion.errors import NotFound, Refusal
-from companion.games.deck_format import DeckFormat
-from companion.games.protocol import AnyGame
+from companion.games import labels
+from companion.games.deck_format import DeckFormat, Learnt, Origin
+from companion.games.protocol import AnyGame, Move
 from companion.language.message import Text
 from companion.storage import store as stored
 from companion.storage.database import Statement
@@ -25,6 +26,7 @@ class Listing(Struct, frozen=True):
     summary: Text
     stored: bool
     shipped: bool
+    label_part: str  # What its labels hold, to say which deck they are from.
 
 
 class DeckUpdate(Struct, frozen=True):
@@ -66,7 +68,14 @@ class Library:
         for name in dict.fromkeys([*self._shipped, *own]):
             game, deck = self.get(name)
             listings.append(
-                Listing(name, game, self.formats[game].summary(deck), name in own, name in self._shipped)
+                Listing(
+                    name,
+                    game,
+                    self.formats[game].summary(deck),
+                    name in own,
+                    name in self._shipped,
+                    labels.deck_part(name),
+                )
             )
         return listings
 
@@ -96,13 +105,34 @@ class Library:
     def delete(self, name: str) -> None:
         """A shipped deck goes back to how it came."""
         self.get(name)
-        self._store.write(stored.delete_deck(name))
+        edition = stored.set_setting(f"edition:{name}", self._edition(name) + 1)
+        self._store.write(stored.delete_deck(name), edition)
 
-    def learning(self, name: str | None, before: object, after: object) -> Sequence[DeckUpdate]:
+    def origin(self, name: str, game_id: int) -> Origin:
+        return Origin(name, self._edition(name), game_id)
+
+    def learning(self, name: str | None, before: Learnt | None, after: Learnt | None) -> Sequence[DeckUpdate]:
         """The deck with whatever a game has just learnt about it, if that is anything. Not yet stored."""
-        if name is None or before is after or before == after or not self.has(name):
+        if name is None or before is None or after is None or before == after:
+            return []
+        known = set(before.facts)
+        facts = [fact for fact in after.facts if fact not in known]
+        if not facts or not self.has(name) or after.edition != self._edition(name):
             return []
         game, owned = self.get(name)
-        if not isinstance(after, self.formats[game].deck_type):
-            return []
-        return [DeckUpdate(name, game, self.formats[game].learn(owned, before, after))]
+        learnt = self.formats[game].learn(owned, facts)
+        return [] if learnt == owned else [DeckUpdate(name, game, learnt)]
+
+    def catch_up(self, name: str | None, game: str, state: object) -> Move | None:
+        """The move that tells a game what its deck has learnt elsewhere, if that is anything."""
+        if name is None or not self.has(name):
+            return None
+        owner, deck = self.get(name)
+        move: Move | None = (
+            self.formats[game].catch_up(state, deck, self._edition(name)) if owner == game else None
+        )
+        return move
+
+    def _edition(self, name: str) -> int:
+        edition: int = self._store.setting(f"edition:{name}", 0)
+        return edition

@@ -37,6 +37,21 @@ class Table(Struct, frozen=True):
     note: str = ""
 
 
+class Origin(Struct, frozen=True):
+    """Which of the owner's decks a game was started with."""
+
+    name: str
+    edition: int  # Rises when the deck is deleted, as a later deck of that name is another box.
+    game: int
+
+
+class Learnt(Struct, frozen=True):
+    """All that a game has found out about its cards so far, as facts for `DeckFormat.learn`."""
+
+    edition: int
+    facts: Sequence[Any]
+
+
 class Study(ABC):
     """What bots' games show about a deck. Each header is played equally often."""
 
@@ -77,9 +92,17 @@ class DeckFormat(ABC, Generic[DeckT]):
     def record_form(self, deck: DeckT) -> DeckT:
         return deck
 
-    def learn(self, owned: DeckT, before: DeckT, after: DeckT) -> DeckT:
-        """The owner's deck, with whatever a game learnt between `before` and `after`."""
+    def header_fields(self, origin: Origin) -> Mapping[str, object]:
+        """What a new game's header holds about where its deck came from."""
+        return {}
+
+    def learn(self, owned: DeckT, facts: Sequence[Any]) -> DeckT:
+        """The owner's deck, with what a game has just found out."""
         return owned
+
+    def catch_up(self, state: Any, deck: DeckT, edition: int) -> Any:
+        """The move that tells a game what the owner's deck has learnt elsewhere, or None."""
+        return None
 
     def report(self, deck: DeckT) -> Sequence[Table]:
         """What `deck check` says beyond the summary."""

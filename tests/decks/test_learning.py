@@ -1,89 +1,67 @@
 from msgspec.structs import replace
 
 from companion.decks.sheets import check_deck
-from companion.games.processing.cards import Agenda, Deck, Lot, Score
+from companion.games.processing.cards import Agenda, Lot, Score
+from companion.games.processing.learning import Bears, Shows
 
 QUEUE = Lot("L03", "Queue", 2, 1, 5)
-ENVOYS = Agenda("sealed-1", "Envoys", 6, (Score("cows", "free", 1),))
+ENVOYS = Agenda("A7-1", "Envoys", 6, (Score("cows", "free", 1),))
 
 
-def with_agendas(deck, *agendas, **tags):
-    return Deck(deck.lots, (*deck.agendas, *agendas), deck.tags | tags)
+def test_a_labelled_lot_and_its_tag_go_over_the_card_with_its_id(decks, blank_box):
+    owned = decks.learn(blank_box, [Shows(QUEUE), Bears("L03", "L03"), Bears("L03", "AA")])
+
+    assert owned.lots == (*blank_box.lots[:2], QUEUE, *blank_box.lots[3:])
+    assert owned.tags == {"AA": "L03"}
 
 
-def test_a_described_lot_and_its_tag_go_over_the_card_with_its_id(decks, blank_box):
-    after = Deck((*blank_box.lots[:2], QUEUE, *blank_box.lots[3:]), blank_box.agendas, {"AA": "L03"})
+def test_a_card_with_no_label_replaces_a_blank_under_its_own_id_and_is_corrected_there(decks, blank_box):
+    owned = decks.learn(blank_box, [Shows(ENVOYS), Shows(replace(ENVOYS, mark=5))])
 
-    assert decks.learn(blank_box, blank_box, after) == after
-
-
-def test_an_agenda_met_in_play_takes_the_first_blank_and_is_corrected_there(decks, blank_box):
-    met = with_agendas(blank_box, ENVOYS, AA="sealed-1")
-    corrected = with_agendas(blank_box, replace(ENVOYS, mark=5), AA="sealed-1")
-
-    owned = decks.learn(decks.learn(blank_box, blank_box, met), met, corrected)
-
-    assert owned.agendas == (replace(ENVOYS, id="A01", mark=5), *blank_box.agendas[1:])
-    assert owned.tags == {"AA": "A01"}
+    assert owned.agendas == (*blank_box.agendas[:-1], replace(ENVOYS, mark=5))
 
 
-def test_an_agenda_with_no_tag_is_corrected_in_place_too(decks, blank_box):
-    met, corrected = with_agendas(blank_box, ENVOYS), with_agendas(blank_box, replace(ENVOYS, mark=5))
+def test_a_blank_that_has_a_tag_is_left_for_its_own_card(decks, blank_box):
+    owned = decks.learn(replace(blank_box, tags={"BB": "A21"}), [Shows(ENVOYS)])
 
-    owned = decks.learn(decks.learn(blank_box, blank_box, met), met, corrected)
-
-    assert owned.agendas == (replace(ENVOYS, id="A01", mark=5), *blank_box.agendas[1:])
-
-
-def test_a_blank_that_is_another_card_is_left_for_it(decks, blank_box):
-    box = replace(blank_box, tags={"BB": "A01"})
-    labelled = replace(ENVOYS, id="sealed-2", name="Labelled")
-    after = with_agendas(box, ENVOYS, labelled, AA="sealed-1", A02="sealed-2")
-
-    owned = decks.learn(box, box, after)
-
-    assert [agenda.name for agenda in owned.agendas[:3]] == ["", "Labelled", "Envoys"]
-    assert owned.tags == {"BB": "A01", "AA": "A03"}
+    assert [agenda.id for agenda in owned.agendas[-2:]] == ["A7-1", "A21"]
+    assert owned.tags == {"BB": "A21"}
 
 
 def test_a_full_deck_grows(decks, starter):
-    owned = decks.learn(starter, starter, with_agendas(starter, ENVOYS, AA="sealed-1"))
-
-    assert owned == with_agendas(starter, replace(ENVOYS, id="A22"), AA="A22")
+    assert decks.learn(starter, [Shows(ENVOYS)]).agendas == (*starter.agendas, ENVOYS)
 
 
-def test_a_new_tag_on_a_known_card_is_learnt(decks, starter):
-    assert decks.learn(starter, starter, replace(starter, tags={"AA": "L01"})).tags == {"AA": "L01"}
+def test_a_label_found_on_a_known_card_leaves_its_blank_for_another(decks, blank_box):
+    owned = decks.learn(blank_box, [Shows(ENVOYS), Bears("A7-1", "A02")])
 
-
-def test_what_the_owner_changed_meanwhile_is_kept(decks, starter):
-    owned = replace(starter, lots=(replace(QUEUE, id="L01"), *starter.lots[1:]))
-
-    assert decks.learn(owned, starter, starter) == owned
-
-
-def test_learning_never_spoils_the_deck(decks, blank_box):
-    odd = [
-        Agenda("sealed-0"),
-        replace(ENVOYS, name=" Bell\x07 "),
-        Agenda("sealed-2", "Scoreless"),
-        Agenda("sealed-3", "Rich", None, (Score("cows", "free", 60),) * 2),
-    ]
-    after = with_agendas(blank_box, *odd, **dict.fromkeys(("L01", "A\nB", "A" * 300), "sealed-1"))
-
-    owned = decks.learn(blank_box, blank_box, after)
-
+    assert owned.tags == {"A02": "A7-1"}
+    assert sum(agenda.blank for agenda in owned.agendas) == 20
     assert check_deck(decks, owned) == owned
-    assert [agenda.name for agenda in owned.agendas if not agenda.blank] == ["Bell"]
 
 
-def test_a_blank_that_the_owner_has_filled_meanwhile_is_not_overwritten(decks, blank_box):
-    mine, met = replace(QUEUE, id="L01", name="Mine"), replace(QUEUE, id="L01")
-    owned = Deck((mine, *blank_box.lots[1:]), blank_box.agendas, {"MINE": "L01"})
-    after = Deck((met, *blank_box.lots[1:]), blank_box.agendas, {"ZZ99": "L01"})
-    corrected = replace(after, lots=(replace(met, cows=4), *after.lots[1:]))
+def test_a_late_fact_gives_way_to_whatever_the_deck_has_learnt_since(decks, blank_box):
+    late = Shows(replace(ENVOYS, id="A01", name="Older"), since=(Agenda("A01"),))
+    assert decks.learn(blank_box, [late]).agendas[0].name == "Older"
 
-    owned = decks.learn(decks.learn(owned, blank_box, after), after, corrected)
+    edited = decks.learn(blank_box, [Shows(replace(ENVOYS, id="A01")), Bears("A01", "AA")])
+    sealed = [Shows(ENVOYS, (Agenda("sealed-1-1"),), ("AA",)), Bears("A7-1", "AA", late=True)]
+    assert decks.learn(edited, [late, *sealed]) == edited
 
-    assert owned.lots[:2] == (mine, replace(met, id="L02", cows=4))
-    assert owned.tags == {"MINE": "L01", "ZZ99": "L02"}
+
+def test_learning_never_spoils_the_deck(decks, starter):
+    odd_tags = [Bears("A7-1", tag) for tag in ("L01", "A\nB", "A" * 300)]
+    facts = [
+        Shows(replace(ENVOYS, name=" Bell\x07 ")),
+        *odd_tags,
+        Bears("GONE", "AA"),
+        Shows(replace(QUEUE, id="A01")),
+    ]
+
+    owned = decks.learn(starter, facts)
+
+    assert (
+        check_deck(decks, owned)
+        == owned
+        == replace(starter, agendas=(*starter.agendas, replace(ENVOYS, name="Bell")))
+    )

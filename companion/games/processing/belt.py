@@ -17,6 +17,7 @@ from companion.games.processing.state import (
     State,
     Tally,
 )
+from companion.games.processing.titles import title
 from companion.panel import SLOTS
 
 
@@ -44,7 +45,7 @@ def flip(state: State, move: Flip) -> State:
         raise refuse("no-flip-due", state)
     lot = find_lot(state, move.card)
     if move.card not in next_lots(state):
-        raise refuse(_why_not_next(state, move.card), lot=lot.name)
+        raise refuse(why_not_next(state, move.card), lot=title(lot))
     if lot.blank:
         raise refuse("blank-lot")
     printed = ByFate(*(lot.printed.count(fate) for fate in FATES))
@@ -52,6 +53,8 @@ def flip(state: State, move: Flip) -> State:
     state = replace(
         take_from_deck(state, lot.id),
         belt=(*state.belt, placed),
+        last_flip=lot.id,
+        scanned={**state.scanned, lot.id: move.tag},
         overseer_flip_owed=state.overseer_flip_owed and len(state.belt) < SHORTEST_BELT,
     )
     if len(state.belt) > len(SLOTS):
@@ -65,12 +68,12 @@ def vote(state: State, move: Vote) -> State:
         raise refuse("no-vote-due", state)
     if move.seat != voter.seat:
         raise refuse("not-your-turn", name=voter.name)
-    name = find_lot(state, move.lot).name
+    name = title(find_lot(state, move.lot))
     lot = next((lot for lot in state.belt if lot.card == move.lot), None)
     if lot is None:
         raise refuse("not-on-belt", lot=name)
     if not voter.tokens.of(move.fate):
-        raise refuse("no-token", name=voter.name, fate=move.fate)
+        raise refuse(f"no-{move.fate}-token", name=voter.name)
     if move.doubled and not voter.doubler:
         raise refuse("no-doubler", name=voter.name)
     weight = 2 if move.doubled else 1
@@ -89,6 +92,7 @@ def vote(state: State, move: Vote) -> State:
         votes_cast=state.votes_cast + 1,
         overseer_flip_owed=(state.votes_cast + 1) % len(state.players) == 0,
         last_vote=(voter.seat, lot.slot, move.fate, move.doubled),
+        last_flip=None,
         latest_tallies=(),
     )
     return settle(state if voted.open else _tally(state, voted, "full"))
@@ -99,7 +103,7 @@ def declare_missing(state: State, move: Missing) -> State:
         raise refuse("nothing-to-lose")
     lot = find_lot(state, move.card)
     if move.card not in state.face_down and move.card not in state.face_up:
-        raise refuse("not-in-pile", lot=lot.name)
+        raise refuse("not-in-pile", lot=title(lot))
     state = replace(take_from_deck(state, move.card), missing=state.missing | {move.card})
     return settle(state)
 
@@ -131,7 +135,7 @@ def settle(state: State) -> State:
         return replace(state, phase="vote")
     while len(state.belt) > SHORTEST_BELT:
         state = _tally(state, state.belt[0], "round-end")
-    return replace(state, phase="pick")
+    return replace(state, phase="pick", last_flip=None)
 
 
 def _reshuffle_if_empty(state: State) -> State:
@@ -149,7 +153,7 @@ def _tally(state: State, lot: BeltLot, cause: Cause) -> State:
     )
 
 
-def _why_not_next(state: State, card: str) -> str:
+def why_not_next(state: State, card: str) -> str:
     if card in state.face_up:
         return "face-up-too-soon"
     if card in state.missing:

@@ -26,8 +26,6 @@ def choose(game: GameView, details: Details, private: Private, luck: int) -> Mov
         votes = [move for move in moves if isinstance(move, Vote)]
         return _best_vote(game, details, you.hand, votes)
 
-    moves = [move for move in moves if not (isinstance(move, Draft) and move.to in you.passing)]
-
     def worth(move: Move) -> float:
         assert isinstance(move, Pick | Draft)
         card = hand[move.card]

@@ -1,5 +1,11 @@
-"""Lots and agendas. A blank card stands for one that is in the box but has not been described yet."""
+"""Lots and agendas.
 
+A face is what is printed, and two cards may have the same one. A card is one piece of cardboard, and is blank
+until its face has been described. A tag is a code that a reader gives for a card. In a deck, a card's id is
+also the tag on its printed label, so a card that is met with no label gets an id that was never printed.
+"""
+
+from collections import Counter
 from typing import Annotated, Literal, TypeVar
 
 from msgspec import Meta, Struct
@@ -33,13 +39,16 @@ class Lot(Struct, frozen=True):
         return not self.spaces
 
     @property
+    def icons(self) -> object:
+        """The face, apart from its name."""
+        return self.hipsters, self.cows, self.spaces, sorted(self.printed)
+
+    @property
     def fault(self) -> str | None:
-        """Why no real card could look like this."""
+        """Why no real card could look like this, as the name of a refusal."""
         if not (self.hipsters or self.cows):
-            return "a lot shows at least one hipster or cow"
-        if len(self.printed) >= self.spaces:
-            return "a lot needs more spaces than printed votes"
-        return None
+            return "empty-lot"
+        return "full-lot" if len(self.printed) >= self.spaces else None
 
 
 class Score(Struct, frozen=True):
@@ -62,13 +71,30 @@ class Agenda(Struct, frozen=True, cache_hash=True):
         return not (self.name or self.scores)
 
     @property
+    def points(self) -> Counter[tuple[Kind, Fate, str]]:
+        points: Counter[tuple[Kind, Fate, str]] = Counter()
+        for score in self.scores:
+            points[score.kind, score.fate, "vp"] += score.vp
+            points[score.kind, score.fate, "mad"] += score.mad
+        return +points
+
+    @property
+    def icons(self) -> object:
+        return self.mark, self.points
+
+    @property
     def fault(self) -> str | None:
-        if not any(score.vp or score.mad for score in self.scores):
-            return "an agenda gives VP or Mad CAO for at least one kind and fate"
-        return None
+        if not self.points:
+            return "empty-agenda"
+        return "rich-agenda" if max(self.points.values()) > MOST_OF_ANYTHING else None
 
 
 Card = TypeVar("Card", Lot, Agenda)
+
+
+def looks_like(described: Card, known: Card) -> bool:
+    """Whether they have the same face. A description need not give the name."""
+    return not known.blank and described.icons == known.icons and described.name.strip() in ("", known.name)
 
 
 class Deck(Struct, frozen=True, omit_defaults=True):

@@ -1,24 +1,27 @@
-"""Moves that rewrite the record: learning a card, correcting one, and taking back a hold."""
+"""Moves that rewrite the record: describing a card, correcting one, and taking back a hold."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import TypeVar
 
 from msgspec.structs import replace
 
 from companion.errors import Refusal
-from companion.games.phrases import count
 from companion.games.processing import belt, hands, rules
 from companion.games.processing import moves as m
-from companion.games.processing.cards import Agenda, Card, Deck
+from companion.games.processing.cards import Agenda, Card, Deck, Lot
+from companion.games.processing.notes import SEALED, Notes
 from companion.games.processing.refusals import refuse
-from companion.games.processing.state import SEALED, State
+from companion.games.processing.state import State
+from companion.games.processing.titles import title
 from companion.games.protocol import Move, Role
 
 Record = tuple[m.ProcessingHeader, Sequence[Move]]
+T = TypeVar("T")
 
 
 def revise(state: State, moves: Sequence[Move], move: Move) -> Record:
     assert isinstance(move, m.Rewrite | m.Adjust)
-    if state.phase == "over" and not isinstance(move, m.Adjust | m.DescribeLot | m.DescribeAgenda):
+    if state.phase == "over" and isinstance(move, m.Release | m.Seal | m.DescribeOwn | m.Swap | m.Resend):
         raise refuse("game-over")
     header = state.box.header
     match move:
@@ -27,13 +30,22 @@ def revise(state: State, moves: Sequence[Move], move: Move) -> Record:
             return header, [*moves[:-1], move, moves[-1]]
         case m.Release():
             return _release(state, moves, move)
+        case m.Resend():
+            return header, _resend(state, moves, move)
         case m.Seal():
-            sealed = Agenda(move.card)
-            tags = header.deck.tags | ({move.tag: move.card} if move.tag else {})
-            deck = Deck(header.deck.lots, (*header.deck.agendas, sealed), tags)
-            return replace(header, deck=deck, covers=(*header.covers, sealed)), moves
+            return _seal(state, move), moves
+        case m.File():
+            return _file(header, {move.card: move.deck_id}), moves
+        case m.Tag():
+            return _noted(header, tags={**header.notes.tags, move.tag: move.card}), moves
+        case m.Trust():
+            return _noted(header, trusted={**header.notes.trusted, move.part: move.sure}), moves
         case m.Swap():
             record: Record = header, _swap(state, moves, move)
+        case m.AddLot():
+            record = replace(header, deck=_with_faces(header.deck, [Lot(move.card)], ())), moves
+        case m.CatchUp():
+            record = _catch_up(header, move), moves
         case m.DescribeLot():
             record = _describe_lot(state, move), moves
         case _:
@@ -42,20 +54,51 @@ def revise(state: State, moves: Sequence[Move], move: Move) -> Record:
     return record
 
 
-def known_deck(state: State, final: bool) -> Deck:
-    """The deck without what only one player knows of it."""
+def export(header: m.ProcessingHeader, moves: Sequence[Move]) -> Record:
+    """With the faces that were scored, and no tag."""
+    deck = _with_faces(header.deck, (), [faces[-1] for faces in header.notes.private.values()])
+    header = replace(header, deck=Deck(deck.lots, deck.agendas), notes=Notes())
+    return header, [m.Flip(move.card) if isinstance(move, m.Flip) else move for move in moves]
+
+
+def _noted(header: m.ProcessingHeader, **changes: object) -> m.ProcessingHeader:
+    return replace(header, notes=replace(header.notes, **changes))
+
+
+def _without(entries: Mapping[str, T], *keys: str) -> dict[str, T]:
+    return {key: value for key, value in entries.items() if key not in keys}
+
+
+def _with_faces(deck: Deck, lots: Sequence[Lot], agendas: Sequence[Agenda]) -> Deck:
+    return Deck(_merged(deck.lots, lots), _merged(deck.agendas, agendas), deck.tags)
+
+
+def _merged(cards: Sequence[Card], newer: Sequence[Card]) -> tuple[Card, ...]:
+    """Each newer card takes the place of the one with its id, or else is added."""
+    by_id = {card.id: card for card in cards} | {card.id: card for card in newer}
+    return tuple(by_id.values())
+
+
+def _seal(state: State, move: m.Seal) -> m.ProcessingHeader:
     header = state.box.header
-    if final or not header.covers:
-        return header.deck
-    shown = state.shown_agendas
-    covers = {cover.id: cover for cover in header.covers if cover.id not in shown}
-    deck = replace(header.deck, agendas=tuple(covers.get(each.id, each) for each in header.deck.agendas))
-    return _without(deck, {card for card in covers if card.startswith(SEALED)})
+    if move.card not in state.box.agendas:
+        header = replace(header, deck=_with_faces(header.deck, (), [Agenda(move.card)]))
+    return _noted(header, tags={**header.notes.tags, move.tag: move.card}) if move.tag else header
 
 
-def _without(deck: Deck, agendas: set[str]) -> Deck:
-    tags = {tag: card for tag, card in deck.tags.items() if card not in agendas}
-    return Deck(deck.lots, tuple(each for each in deck.agendas if each.id not in agendas), tags)
+def _file(header: m.ProcessingHeader, filed: Mapping[str, str]) -> m.ProcessingHeader:
+    """A blank that stands in for another card gives up the tags that it came with."""
+    tags = {tag: card for tag, card in header.deck.tags.items() if card not in filed}
+    moved = {card: deck_id for card, deck_id in {**header.notes.filed, **filed}.items() if card != deck_id}
+    header = replace(header, deck=replace(header.deck, tags=tags))
+    return _noted(header, filed=moved, issued=header.notes.issued + 1)
+
+
+def _catch_up(header: m.ProcessingHeader, move: m.CatchUp) -> m.ProcessingHeader:
+    header = _file(header, move.filed)
+    deck = _with_faces(header.deck, move.deck.lots, move.deck.agendas)
+    header = replace(header, deck=replace(deck, tags=deck.tags | move.deck.tags))
+    return _noted(header, tags=_without(header.notes.tags, *move.deck.tags))
 
 
 def _release(state: State, moves: Sequence[Move], move: m.Release) -> Record:
@@ -76,40 +119,81 @@ def _release(state: State, moves: Sequence[Move], move: m.Release) -> Record:
         if not void:
             kept.append(each)
         replayed = rules.apply(replayed, each)
-
-    if move.card.startswith(SEALED):
-        covers = tuple(cover for cover in header.covers if cover.id != move.card)
-        header = replace(header, deck=_without(header.deck, {move.card}), covers=covers)
-    return header, kept
+    lasting = move.keeps_face and not move.card.startswith(SEALED)
+    return header if lasting else _end_hold(state, move.card), kept
 
 
-def _rewritten(cards: tuple[Card, ...], card: Card) -> tuple[Card, ...]:
+def _end_hold(state: State, card: str) -> m.ProcessingHeader:
+    """What its holder said of a card goes with the hold. An unknown card's next holder is offered it."""
+    header, notes = state.box.header, state.box.header.notes
+    header = _noted(header, private=_without(notes.private, card))
+    sealed, face = card.startswith(SEALED), state.box.agendas[card]
+    if not (sealed or public_face(state, card).blank):
+        return header
+    tags = [tag for tag, owner in notes.tags.items() if owner == card]
+    offers = {} if face.blank else dict.fromkeys(tags, replace(face, id=notes.deck_id(card)))
+    agendas = tuple(each for each in header.deck.agendas if not (sealed and each.id == card))
+    return _noted(
+        replace(header, deck=replace(header.deck, agendas=agendas)),
+        offered={**notes.offered, **offers},
+        tags=_without(notes.tags, *tags),
+        filed=_without(notes.filed, card),
+        described=tuple(each for each in notes.described if each != card),
+    )
+
+
+def public_face(state: State, card: str) -> Agenda:
+    """The agenda as everyone but its holder takes it to be."""
+    return next(each for each in state.box.header.deck.agendas if each.id == card)
+
+
+def _check_possible(card: Lot | Agenda) -> None:
     if fault := card.fault:
-        raise refuse("impossible-card", fault=fault)
-    return tuple(card if each.id == card.id else each for each in cards)
+        raise refuse(fault)
+
+
+def _described(header: m.ProcessingHeader, card: str, deck: Deck) -> m.ProcessingHeader:
+    return _noted(replace(header, deck=deck), described=tuple(dict.fromkeys((*header.notes.described, card))))
 
 
 def _describe_lot(state: State, move: m.DescribeLot) -> m.ProcessingHeader:
     header = state.box.header
     belt.find_lot(state, move.lot.id)
-    tags = header.deck.tags | ({move.tag: move.lot.id} if move.tag else {})
-    return replace(header, deck=replace(header.deck, lots=_rewritten(header.deck.lots, move.lot), tags=tags))
+    _check_possible(move.lot)
+    if move.tag:
+        header = _noted(header, tags={**header.notes.tags, move.tag: move.lot.id})
+    return _described(header, move.lot.id, _with_faces(header.deck, [move.lot], ()))
+
+
+def check_describable(state: State, move: m.DescribeAgenda | m.DescribeOwn) -> None:
+    if state.box.header.agendas == "dealt":
+        raise refuse("agendas-are-dealt")
+    if isinstance(move, m.DescribeOwn):
+        hands.find_in_hand(state, move.seat, move.agenda.id)
+    elif move.agenda.id not in state.shown_agendas:
+        raise refuse("not-shown")
+    _check_possible(move.agenda)
 
 
 def _describe_agenda(state: State, move: m.DescribeAgenda | m.DescribeOwn) -> m.ProcessingHeader:
-    header = state.box.header
-    card = move.agenda.id
-    if header.agendas == "dealt":
-        raise refuse("agendas-are-dealt")
-    covers = header.covers
+    check_describable(state, move)
+    header, notes, card = state.box.header, state.box.header.notes, move.agenda.id
+    tags = [tag for tag, owner in notes.tags.items() if owner == card]
+    header = _noted(header, offered=_without(notes.offered, *tags))
     if isinstance(move, m.DescribeOwn):
-        hands.find_in_hand(state, move.seat, card)
-        if all(cover.id != card for cover in covers):
-            covers = (*covers, next(each for each in header.deck.agendas if each.id == card))
-    elif card not in state.shown_agendas:
-        raise refuse("not-shown")
-    deck = replace(header.deck, agendas=_rewritten(header.deck.agendas, move.agenda))
-    return replace(header, deck=deck, covers=covers)
+        earlier = [face for face in notes.private.get(card, ()) if face != move.agenda]
+        return _noted(header, private={**notes.private, card: (*earlier, move.agenda)})
+    header = _noted(header, private=_without(notes.private, card))
+    return _described(header, card, _with_faces(header.deck, (), [move.agenda]))
+
+
+def _resend(state: State, moves: Sequence[Move], move: m.Resend) -> list[Move]:
+    if state.undescribed or not any(
+        each.card == move.card and each.cause == "sent" for each in state.tallied
+    ):
+        raise refuse("not-sent")
+    last = max(at for at, each in enumerate(moves) if isinstance(each, m.Send) and each.card == move.card)
+    return [*moves[:last], m.Send(move.card, move.fate), *moves[last + 1 :]]
 
 
 def _swap(state: State, moves: Sequence[Move], move: m.Swap) -> list[Move]:
@@ -123,7 +207,7 @@ def _swap(state: State, moves: Sequence[Move], move: m.Swap) -> list[Move]:
         raise refuse("blank-lot")
     on_belt = {each.card for each in state.belt}
     if move.card not in on_belt | state.face_down | set(state.face_up):
-        raise refuse("already-tallied", lot=lot.name)
+        raise refuse("already-tallied", lot=title(lot))
 
     # Each changes its name from its latest flip on, so two lots laid in each other's slots trade places.
     renames = {mistaken.card: move.card} | ({move.card: mistaken.card} if move.card in on_belt else {})
@@ -132,7 +216,8 @@ def _swap(state: State, moves: Sequence[Move], move: m.Swap) -> list[Move]:
         if isinstance(each, m.Vote) and each.lot in renames:
             each = replace(each, lot=renames[each.lot])
         elif isinstance(each, m.Flip) and each.card in renames:
-            each = m.Flip(renames.pop(each.card))
+            card = renames.pop(each.card)
+            each = m.Flip(card, each.tag if state.box.ids.get(each.tag or "") == card else None)
         renamed.append(each)
     return renamed[::-1]
 
@@ -152,4 +237,4 @@ def _check_past_stands(state: State, moves: Sequence[Move], record: Record) -> N
             if would_be.latest_tallies == was.latest_tallies or was.undescribed:
                 continue
         steps = sum(rules.role(state, each) is Role.STEP for each in moves[index:])
-        raise refuse("changes-the-past", steps=count(max(steps, 1), "step"))
+        raise refuse("changes-the-past", count=max(steps, 1))

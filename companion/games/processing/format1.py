@@ -6,3 +6,6 @@ from companion.games.format1 import Fields, Format1
 class ProcessingFormat1(Format1):
     def header(self, header: Fields) -> Fields:
         return {**header, "draft": "in-turn"}
+
+    def move(self, move: Fields, header: Fields) -> Fields:
+        return {**move, "keeps_face": True} if move.get("do") == "release" else move

@@ -2,11 +2,9 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from msgspec.structs import replace
-
 from companion.errors import Refusal
+from companion.games.deck_format import Learnt
 from companion.games.lights import Beat, Flash, Scene
-from companion.games.phrases import listed
 from companion.games.processing import (
     bots,
     card_views,
@@ -14,15 +12,16 @@ from companion.games.processing import (
     controls,
     corrections,
     dealer,
+    learning,
     lights,
+    news,
     recap,
+    requests,
     rules,
     scanning,
     views,
-    words,
 )
 from companion.games.processing import moves as m
-from companion.games.processing.cards import Deck
 from companion.games.processing.format1 import ProcessingFormat1
 from companion.games.processing.refusals import refuse
 from companion.games.processing.setups import SETUPS, find_setup, shortfall
@@ -43,13 +42,15 @@ from companion.games.protocol import (
     Seated,
     Settings,
     Standing,
+    Words,
 )
+from companion.language.message import Text, say
 
 
 class Processing(Game[m.ProcessingHeader, State]):
     name = "processing"
-    title = words.TITLE
-    blurb = words.BLURB
+    title = "Processing"
+    blurb = say("cards.blurb")
     player_counts = range(3, 7)
     header_type = m.ProcessingHeader
     move_type = m.AnyMove
@@ -60,6 +61,8 @@ class Processing(Game[m.ProcessingHeader, State]):
 
     def default_settings(self, last: Settings, seats: Sequence[int], first: int) -> Settings:
         settings = {"rules": "full", **last, "overseer": first}
+        # A rematch starts from the last game's header, and these were that game's alone.
+        settings = {key: value for key, value in settings.items() if key not in ("draft", "notes")}
         if not find_setup(settings["rules"], len(seats), settings.get("mini_races")):
             settings.pop("mini_races", None)
         return settings
@@ -74,17 +77,22 @@ class Processing(Game[m.ProcessingHeader, State]):
     def check_start(self, state: State, seated: Seated) -> None:
         header = state.box.header
         if lacking := shortfall(header.deck, state.box.setup):
-            raise refuse("short-deck", lacking=words.lacking(lacking))
+            raise refuse(
+                "short-deck",
+                lacking=[
+                    say(f"processing-refusals.lacking-{pile}", count=short) for pile, short in lacking.items()
+                ],
+            )
         if header.lots == "dealt" and header.voting == "tokens":
             raise refuse("tokens-need-lots")
         if header.voting == "tokens" and seated.bots:
             raise refuse("tokens-need-hands")
         if header.lots == "dealt" and any(lot.blank for lot in header.deck.lots):
-            raise refuse("blank-cards", cards="lots")
+            raise refuse("blank-lots")
         if header.agendas == "dealt" and any(agenda.blank for agenda in header.deck.agendas):
-            raise refuse("blank-cards", cards="agendas")
+            raise refuse("blank-agendas")
         if header.agendas == "dealt" and seated.phoneless:
-            raise refuse("no-phone", names=listed([state.name(seat) for seat in seated.phoneless]))
+            raise refuse("no-phone", names=[state.name(seat) for seat in seated.phoneless])
 
     def piles(self, header: m.ProcessingHeader) -> Mapping[str, Sequence[str]]:
         return dealer.piles(header)
@@ -108,13 +116,9 @@ class Processing(Game[m.ProcessingHeader, State]):
         return rules.role(state, move)
 
     def access(self, move: Move) -> Access:
-        if isinstance(move, m.Deal | m.Seal):
+        if isinstance(move, m.Deal | m.Filing):
             return Access.DEALER
-        secret = isinstance(
-            move,
-            m.Hold | m.HoldUnknown | m.EmptyHand | m.Release | m.Draft | m.Pick | m.Unlock | m.DescribeOwn,
-        )
-        return Access.SECRET if secret else Access.OPEN
+        return Access.SECRET if isinstance(move, m.Secret) else Access.OPEN
 
     def revise(
         self, state: State, header: m.ProcessingHeader, moves: Sequence[Move], move: Move
@@ -122,7 +126,7 @@ class Processing(Game[m.ProcessingHeader, State]):
         return corrections.revise(state, moves, move)
 
     def export(self, header: m.ProcessingHeader, moves: Sequence[Move]) -> corrections.Record:
-        return replace(header, deck=Deck(header.deck.lots, header.deck.agendas), covers=()), moves
+        return corrections.export(header, moves)
 
     def public(self, state: State, choice: Choice) -> Public:
         return views.public(state, choice)
@@ -140,34 +144,35 @@ class Processing(Game[m.ProcessingHeader, State]):
     def recap(self, state: State) -> object:
         return recap.recap(state)
 
-    def known_deck(self, state: State, final: bool) -> object:
-        return corrections.known_deck(state, final)
+    def known_deck(self, state: State, final: bool) -> Learnt:
+        return learning.learnt(state, final)
 
-    def undo_words(self, before: State, after: State, step: Move) -> str:
-        return words.undone(before, after, step)
+    def step_words(self, state: State, step: Move) -> Words:
+        return news.step(state, step)
 
-    def layout_words(self, state: State) -> str:
-        return words.layout(state)
+    def undo_words(self, before: State, after: State, step: Move) -> Words:
+        return news.undone(before, after, step)
 
-    def announce(self, state: State, move: Move) -> str | None:
-        return words.announcement(state, move)
+    def layout_words(self, state: State) -> Words:
+        return news.layout(state)
 
-    def warning(self, state: State, move: Move, refusal: Refusal | None, name: str) -> str | None:
-        # Offering cards until one is refused would find out a hand.
-        probing = refusal and refusal.code == "already-held"
-        return f"{name} offered a card that is already in a hand." if probing else None
+    def announce(self, state: State, move: Move) -> Words | None:
+        return news.announcement(state, move) or None
+
+    def warning(self, state: State, move: Move, refusal: Refusal | None, name: str) -> Text | None:
+        return news.warning(move, refusal, name)
 
     def press(self, state: State, choice: Choice, gesture: Gesture) -> Reaction | None:
         return controls.press(state, choice, gesture)
 
     def tags(self, state: State) -> Collection[str]:
-        return state.box.ids
+        return scanning.known_codes(state)
 
     def scan(self, state: State, choice: Choice, tag: str, holder: Holder | None) -> Reaction | None:
         return scanning.scan(state, choice, tag, holder)
 
     def request(self, state: State, choice: Choice, move: Move) -> Reaction:
-        return scanning.request(state, choice, move)
+        return requests.request(state, choice, move)
 
     def lights(self, public: Public) -> Scene:
         return lights.scene(public.game, public.details)

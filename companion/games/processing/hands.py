@@ -5,9 +5,10 @@ from msgspec.structs import replace
 from companion.games.processing import belt, scoring
 from companion.games.processing.cards import Agenda
 from companion.games.processing.moves import Deal, Draft, Hold, Pick, Unlock
+from companion.games.processing.notes import SEALED
 from companion.games.processing.refusals import refuse
 from companion.games.processing.setups import PLACES, Pile
-from companion.games.processing.state import SEALED, State, Voter
+from companion.games.processing.state import State, Voter
 
 
 def find_player(state: State, seat: int) -> Voter:
@@ -97,7 +98,9 @@ def pick(state: State, move: Pick) -> State:
     if state.phase != "pick":
         raise refuse("no-pick-due", state)
     player = find_in_hand(state, move.seat, move.card)
-    state = replace(state, players=state.with_player(replace(player, choice=move.card)))
+    doubted = player.choice if player.choice in player.late else player.doubted
+    player = replace(player, choice=move.card, doubted=None if doubted == move.card else doubted)
+    state = replace(state, players=state.with_player(player))
     if state.undecided:
         return state
     state = replace(state, step=state.step + 1)
@@ -115,7 +118,7 @@ def _take(state: State, move: Hold | Deal) -> State:
     player = find_player(state, move.seat)
     taken = any(move.card in each.held for each in state.players)
     # Its mark may be known only to its holder, so "no room for that mark" would give it away.
-    if taken and any(cover.id == move.card for cover in state.box.header.covers):
+    if taken and move.card in state.box.header.notes.private:
         raise refuse("already-held")
     agenda = state.box.agendas.get(move.card)
     if agenda is None:
@@ -124,7 +127,10 @@ def _take(state: State, move: Hold | Deal) -> State:
         raise refuse("hand-full" if len(player.held) >= state.box.setup.hand else "wrong-mark")
     if taken:
         raise refuse("already-held")
-    return replace(state, players=state.with_player(replace(player, held=(*player.held, move.card))))
+    late = (*player.late, move.card) if state.phase == "pick" else ()
+    return replace(
+        state, players=state.with_player(replace(player, held=(*player.held, move.card), late=late))
+    )
 
 
 def _end_draft_if_done(state: State) -> State:

@@ -1,94 +1,145 @@
-"""Copies the cards that a game learnt into the owner's deck."""
+"""What a game teaches the owner's deck, as small facts that each take effect once."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import count
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.games.card_rows import tag_fault, tidy_text
-from companion.games.processing.cards import MOST_CARDS, MOST_OF_ANYTHING, Agenda, Card, Deck, Lot
+from companion.games.deck_format import Learnt
+from companion.games.processing.cards import MOST_CARDS, Agenda, Deck, Lot
+from companion.games.processing.notes import SEALED, STARTER
+from companion.games.processing.state import State
 from companion.tags import normalise_tag
 
 
-def learn(owned: Deck, before: Deck, after: Deck) -> Deck:
-    box = _Box(owned, before, after)
-    lots = box.learn(owned.lots, before.lots, after.lots, "L")
-    agendas = box.learn(owned.agendas, before.agendas, after.agendas, "A")
-    return Deck(lots, agendas, box.tags)
+class Shows(Struct, frozen=True):
+    """The card with this id has this face.
+
+    What the table says is learnt at once, and so is the newest fact. What a holder said in private is learnt
+    later, so it is dated by `since`: the faces that were known by then. Any other face is newer, and stays.
+    """
+
+    card: Lot | Agenda
+    since: tuple[Agenda, ...] | None = None
+    tags: tuple[str, ...] = ()  # Those by which a private card may have been learnt meanwhile.
+    blank: str | None = None  # The blank that it replaces, if the deck does not have it yet.
 
 
-def _too_rich(card: Lot | Agenda) -> bool:
-    """Whether scores for the same kind and fate add up to more than a sheet can hold."""
-    points: Counter[tuple[str, ...]] = Counter()
-    for score in card.scores if isinstance(card, Agenda) else ():
-        points[score.kind, score.fate, "vp"] += score.vp
-        points[score.kind, score.fate, "mad"] += score.mad
-    return max(points.values(), default=0) > MOST_OF_ANYTHING
+class Bears(Struct, frozen=True):
+    """The card bears this tag. If the fact is `late`, a described card that has the tag keeps it."""
+
+    card: str
+    tag: str
+    late: bool = False
 
 
-def _tags_by_card(deck: Deck) -> dict[str, list[str]]:
-    tags: dict[str, list[str]] = {}
-    for tag, card in deck.tags.items():
-        tags.setdefault(card, []).append(tag)
-    return tags
+Fact = Shows | Bears
+
+
+def learnt(state: State, final: bool) -> Learnt:
+    """A card that was never shown is a secret until its game is `final`."""
+    facts = list(_facts(state, final))
+    # We print the starter deck ourselves, so a correction to it is about some other card.
+    if state.box.header.notes.deck_name == STARTER:
+        facts = [fact for fact in facts if isinstance(fact, Bears)]
+    return Learnt(state.box.header.notes.edition, facts)
+
+
+def _facts(state: State, final: bool) -> Iterator[Fact]:
+    header, notes = state.box.header, state.box.header.notes
+    if not (notes.described or notes.private or notes.tags or notes.offered):
+        return
+    public = {card.id: card for card in header.deck.agendas}
+    shown = state.shown_agendas
+    told = [card for card in notes.private if final or card in shown]
+    for card in notes.described:
+        dealt = card in state.box.lots and header.lots == "dealt"
+        if not (dealt or is_twice_in_game(state, card)):
+            face = public[card] if card in public else state.box.lots[card]
+            yield Shows(replace(face, id=notes.deck_id(card)), blank=card)
+    for card in told:
+        *earlier, latest = notes.private[card]
+        tags = tuple(tag for tag, owner in notes.tags.items() if owner == card)
+        yield Shows(replace(latest, id=notes.deck_id(card)), (public[card], *earlier), tags)
+    for tag, card in notes.tags.items():
+        if card in state.box.lots or card in notes.described or card in told:
+            yield Bears(notes.deck_id(card), tag, late=card in told)
+    for tag, face in notes.offered.items() if final else ():
+        yield Shows(face, (Agenda(face.id),), (tag,))
+        yield Bears(face.id, tag, late=True)
+
+
+def is_twice_in_game(state: State, card: str) -> bool:
+    """Whether this agenda was met as unknown, and has turned out to be another of the game's cards."""
+    notes = state.box.header.notes
+    return card in notes.filed and any(
+        other != card and not other.startswith(SEALED) and notes.deck_id(other) == notes.filed[card]
+        for other in state.box.agendas
+    )
+
+
+def learn(owned: Deck, facts: Sequence[Fact]) -> Deck:
+    box = _Box(owned)
+    for fact in facts:
+        if isinstance(fact, Shows):
+            box.describe(fact)
+        else:
+            box.tag(fact)
+    lots = tuple(card for card in box.cards if isinstance(card, Lot))
+    return Deck(lots, tuple(card for card in box.cards if isinstance(card, Agenda)), box.tags)
 
 
 class _Box:
-    def __init__(self, owned: Deck, before: Deck, after: Deck) -> None:
-        cards: Sequence[Lot | Agenda] = (*owned.lots, *owned.agendas)
-        self.tags = dict(owned.tags)
-        self._codes = {normalise_tag(card.id): card.id for card in cards} | owned.tags
-        self._old_tags = _tags_by_card(before)
-        self._new_tags = _tags_by_card(after)
+    def __init__(self, deck: Deck) -> None:
+        self.cards: list[Lot | Agenda] = [*deck.lots, *deck.agendas]
+        self.tags = dict(deck.tags)
 
-    def learn(
-        self, owned: Sequence[Card], before: Sequence[Card], after: Sequence[Card], letter: str
-    ) -> tuple[Card, ...]:
-        cards = {card.id: card for card in owned}
-        earlier = {card.id: card for card in before}
-        changed = [
-            card
-            for card in after
-            if not (card.blank or card.fault or _too_rich(card))
-            and (card != earlier.get(card.id) or self._new_tags.get(card.id) != self._old_tags.get(card.id))
-        ]
-        # Cards that the owner has go first, so that no stranger takes their blank.
-        for card in sorted(changed, key=lambda card: not self._known_as(card, earlier.get(card.id), cards)):
-            was = earlier.get(card.id)
-            place = self._known_as(card, was, cards) or self._place_for(card, was, cards, letter)
-            if place:
-                cards[place] = replace(card, id=place, name=tidy_text(card.name))
-                self._attach(self._new_tags.get(card.id, ()), place)
-        return tuple(cards.values())
+    def describe(self, fact: Shows) -> None:
+        face = replace(fact.card, name=tidy_text(fact.card.name))
+        if face.id.startswith(SEALED):
+            return
+        old = self._find(face.id)
+        if fact.since is not None and not self._is_news(fact, old):
+            return
+        if old is None:
+            self._add(face, fact.blank)
+        elif type(old) is type(face):
+            self._put(replace(face, id=old.id), old)
 
-    def _known_as(self, card: Card, earlier: Card | None, cards: dict[str, Card]) -> str | None:
-        tags = self._new_tags.get(card.id, ())
-        places = [self._codes.get(tag) for tag in tags]
-        # The game gave a new tag the first blank that it had, which the owner may have filled since.
-        filled = card.id in self.tags.values() or (card.id in cards and not cards[card.id].blank)
-        if not (tags and filled and earlier and earlier.blank):
-            places.append(card.id)
-        return next((place for place in places if place in cards), None)
+    def tag(self, fact: Bears) -> None:
+        card, owner = self._find(fact.card), self._find(fact.tag)
+        if card is None or owner is card or tag_fault(fact.tag):
+            return
+        if owner and not owner.blank and (fact.late or fact.tag not in self.tags):
+            return
+        if owner and fact.tag not in self.tags:
+            # The label is on a card that was known, so its blank now stands for some other card.
+            ids = (f"{'L' if isinstance(owner, Lot) else 'A'}{number}" for number in count(28))
+            self._put(replace(owner, id=next(each for each in ids if not self._find(each))), owner)
+        self.tags[fact.tag] = card.id
 
-    def _place_for(self, card: Card, earlier: Card | None, cards: dict[str, Card], letter: str) -> str | None:
-        # A card with a tag of its own is some other piece of cardboard.
+    def _is_news(self, fact: Shows, old: Lot | Agenda | None) -> bool:
+        since = fact.since or ()
+        if old is None:
+            return since[0].blank and all(not card or card.blank for card in map(self._find, fact.tags))
+        return any(old == replace(face, id=old.id, name=tidy_text(face.name)) for face in since)
+
+    def _find(self, code: str) -> Lot | Agenda | None:
+        code = normalise_tag(self.tags.get(code, code))
+        return next((card for card in self.cards if normalise_tag(card.id) == code), None)
+
+    def _add(self, face: Lot | Agenda, instead_of: str | None) -> None:
+        pile = [card for card in self.cards if type(card) is type(face)]
         tagged = set(self.tags.values())
-        untagged = [each for each in cards.values() if each.id not in tagged]
-        # With no tag, only its face tells that it was learnt before an undo.
-        face = earlier or (None if card.id in self._new_tags else card)
-        face = face and replace(face, name=tidy_text(face.name))
-        same = [each for each in untagged if face and each == replace(face, id=each.id)]
-        if places := same or [each for each in untagged if each.blank]:
-            return places[0].id
-        if len(cards) >= MOST_CARDS:
-            return None
-        ids = (f"{letter}{number:02}" for number in count(len(cards) + 1))
-        fresh = next(each for each in ids if each not in self._codes)
-        self._codes[fresh] = fresh
-        return fresh
+        blanks = [card for card in reversed(pile) if card.blank]
+        if blanks:
+            self._put(face, min(blanks, key=lambda card: (card.id != instead_of, card.id in tagged)))
+        elif len(pile) < MOST_CARDS:
+            self.cards.append(face)
 
-    def _attach(self, tags: Sequence[str], card: str) -> None:
-        for tag in tags:
-            if tag and tag not in self._codes and not tag_fault(tag):
-                self._codes[tag] = self.tags[tag] = card
+    def _put(self, card: Lot | Agenda, old: Lot | Agenda) -> None:
+        self.cards[self.cards.index(old)] = card
+        if card.id != old.id:
+            self.tags = {tag: owner for tag, owner in self.tags.items() if owner != old.id}

@@ -5,11 +5,13 @@ from typing import Annotated, Literal
 from msgspec import UNSET, Meta, UnsetType
 
 from companion.games.processing.cards import Agenda, CardId, Deck, Fate, Lot
+from companion.games.processing.notes import Notes
 from companion.games.processing.setups import MiniRaces, Rules, Side
 from companion.games.protocol import Header, Move, Seat
 
 Source = Literal["scanned", "dealt"]
 Voting = Literal["refereed", "tokens"]
+Slot = Literal["A", "B", "C", "D", "E"]
 Points = Annotated[int, Meta(ge=-999, le=999)]
 
 
@@ -25,12 +27,13 @@ class ProcessingHeader(Header, frozen=True, kw_only=True, omit_defaults=True):
     # In a game from format 1, each pass of the draft was made before the next was chosen.
     draft: Literal["together", "in-turn"] = "together"
     deck: Deck
-    # For each agenda that its holder described in private: what everyone else still takes it to be.
-    covers: tuple[Agenda, ...] = ()
+    box: Literal["own", "printed", "none"] | None = None  # Which cards the host said that the table has.
+    notes: Notes = Notes()
 
 
-class Flip(Move, frozen=True, tag="flip"):
+class Flip(Move, frozen=True, tag="flip", omit_defaults=True):
     card: CardId
+    tag: str | None = None  # What was scanned, if anything. Records leave it out.
 
 
 class Vote(Move, frozen=True, tag="vote"):
@@ -107,13 +110,14 @@ class Adjust(Move, frozen=True, tag="adjust"):
 # These rewrite the record, and are never lines of it.
 
 
-class Release(Move, frozen=True, tag="release"):
+class Release(Move, frozen=True, tag="release", omit_defaults=True):
     seat: Seat
     card: CardId
+    keeps_face: bool = False  # In a game from format 1, a private description outlasted its hold.
 
 
 class Seal(Move, frozen=True, tag="seal"):
-    """Adds a blank agenda to the deck, for a card that it did not know."""
+    """Notes an agenda whose face is unknown: a blank of the deck, or else a new one."""
 
     seat: Seat
     card: CardId
@@ -130,27 +134,97 @@ class DescribeAgenda(Move, frozen=True, tag="describe-agenda"):
     """Describes, or corrects, an agenda that everyone has seen."""
 
     agenda: Agenda
+    known: bool = False  # It is a card that the deck has already, and not a second one like it.
+    new: bool = False  # Refused if another screen has described it meanwhile.
 
 
 class DescribeOwn(Move, frozen=True, tag="describe-own"):
     seat: Seat
     agenda: Agenda
+    known: bool = False
 
 
 class Swap(Move, frozen=True, tag="swap"):
     """The lot in this slot is really another."""
 
-    slot: Literal["A", "B", "C", "D", "E"]
+    slot: Slot
     card: CardId
 
 
+class Resend(Move, frozen=True, tag="resend"):
+    """A lot that was sent this round really met another fate."""
+
+    card: CardId
+    fate: Fate
+
+
+# These rewrite it too, and only the companion makes them.
+
+
+class AddLot(Move, frozen=True, tag="add-lot"):
+    """Adds a blank, for a box that has more lots than its deck."""
+
+    card: CardId
+
+
+class File(Move, frozen=True, tag="file"):
+    """Says which card of the owner's deck this is."""
+
+    card: CardId
+    deck_id: CardId
+
+
+class Tag(Move, frozen=True, tag="tag"):
+    card: CardId
+    tag: str
+
+
+class Trust(Move, frozen=True, tag="trust"):
+    """Labels with this deck's part are read as this game's cards. If not `sure`, the table is being asked."""
+
+    part: str
+    sure: bool
+
+
+class CatchUp(Move, frozen=True, tag="catch-up"):
+    """What the owner's deck has learnt elsewhere, under this game's ids."""
+
+    deck: Deck
+    filed: dict[str, str]
+
+
 # These are requests, which stand for other moves or change only what is half entered at the table.
+
+
+class IdentifyLot(Move, frozen=True, tag="identify-lot"):
+    """The lot that was just turned up, or the one in `slot`, shows this. The companion finds the card."""
+
+    lot: Lot
+    slot: Slot | None = None
+
+
+class Answer(Move, frozen=True, tag="answer"):
+    """This player, or with 0 a shared screen, is answering the question about a lot. None gives it up."""
+
+    player: Annotated[int, Meta(ge=0, le=6)] | None
+
+
+class KeepDeck(Move, frozen=True, tag="keep-deck"):
+    """The cards that the table was asked about really are this deck's."""
 
 
 class HoldUnknown(Move, frozen=True, tag="hold-unknown"):
     """What scanning an unknown agenda does, for a table with no reader."""
 
     seat: Seat
+    agenda: Agenda | None = None  # Its face, if its holder gives that at once.
+
+
+class WasALot(Move, frozen=True, tag="was-a-lot"):
+    """The unknown tag that became this sealed agenda is on a lot."""
+
+    seat: Seat
+    card: CardId
 
 
 class EmptyHand(Move, frozen=True, tag="empty-hand"):
@@ -189,5 +263,8 @@ Line = (
     | Missing
     | Adjust
 )
-Rewrite = Release | Seal | DescribeLot | DescribeAgenda | DescribeOwn | Swap
-AnyMove = Line | Rewrite | HoldUnknown | EmptyHand | CloseRound | Choose | Cancel
+Filing = Seal | AddLot | File | Tag | Trust | CatchUp
+Rewrite = Release | DescribeLot | DescribeAgenda | DescribeOwn | Swap | Resend | Filing
+Request = IdentifyLot | Answer | KeepDeck | HoldUnknown | WasALot | EmptyHand | CloseRound | Choose | Cancel
+AnyMove = Line | Rewrite | Request
+Secret = Hold | HoldUnknown | WasALot | EmptyHand | Release | Draft | Pick | Unlock | DescribeOwn

@@ -7,14 +7,13 @@ from typing import Any, get_args
 from msgspec.structs import replace
 
 from companion.errors import Malformed
-from companion.games.processing import belt, hands, tokens, words
+from companion.games.processing import belt, hands, notes, tokens
 from companion.games.processing import moves as m
-from companion.games.processing.cards import FATES, Agenda, Lot
+from companion.games.processing.cards import FATES, Agenda, Deck, Lot
 from companion.games.processing.refusals import refuse
 from companion.games.processing.setups import find_setup
 from companion.games.processing.state import Box, State, Voter
 from companion.games.protocol import Move, Role
-from companion.tags import normalise_tag
 
 MOST_ADJUSTMENTS = 200
 
@@ -25,13 +24,15 @@ def begin(header: m.ProcessingHeader) -> State:
         raise refuse("no-such-setup", players=len(header.players))
     if all(player.seat != header.overseer for player in header.players):
         raise refuse("overseer-not-playing", seat=header.overseer)
+    _check_deck(header.deck)
+    private = {card: faces[-1] for card, faces in header.notes.private.items()}
     state = State(
         box=Box(
             header,
             setup,
-            lots={lot.id: words.named(lot) for lot in header.deck.lots},
-            agendas={agenda.id: words.named(agenda) for agenda in header.deck.agendas},
-            ids=_index(header),
+            lots={lot.id: lot for lot in header.deck.lots},
+            agendas={agenda.id: agenda for agenda in header.deck.agendas} | private,
+            ids=notes.codes(header.deck, header.notes),
         ),
         players=tuple(
             Voter(player.seat, player.name, doubler=header.rules == "full")
@@ -44,15 +45,14 @@ def begin(header: m.ProcessingHeader) -> State:
     return state if header.agendas == "dealt" else belt.settle(state)
 
 
-def _index(header: m.ProcessingHeader) -> dict[str, str]:
-    cards: tuple[Lot | Agenda, ...] = (*header.deck.lots, *header.deck.agendas)
+def _check_deck(deck: Deck) -> None:
+    cards: tuple[Lot | Agenda, ...] = (*deck.lots, *deck.agendas)
     for card_id, count in Counter(card.id for card in cards).items():
         if count > 1:
             raise Malformed(f"Two cards have the id {card_id}. Give each its own.")
-    for lot in header.deck.lots:
+    for lot in deck.lots:
         if not lot.blank and len(lot.printed) >= lot.spaces:
             raise Malformed(f"Lot {lot.id} has no open space. Give it more spaces than printed votes.")
-    return {normalise_tag(card.id): card.id for card in cards} | header.deck.tags
 
 
 def _adjust(state: State, move: m.Adjust) -> State:
@@ -116,8 +116,8 @@ def legal_moves(state: State, player: Voter) -> Iterator[Move]:
     """The votes, picks or draft choices that this player may make now."""
     if state.phase == "draft":
         kept = [card for card in player.hand if card not in player.passing.values()]
-        # A way that has no card yet comes first, so that making the first move always gets on.
-        for side in sorted(state.passes_due, key=player.passing.__contains__):
+        # While a way has no card, only such ways are listed, so that any listed move gets the draft on.
+        for side in [side for side in state.passes_due if side not in player.passing] or state.passes_due:
             yield from (m.Draft(player.seat, card, side) for card in kept)
     elif state.phase == "pick" and not state.undescribed:
         yield from (m.Pick(player.seat, card) for card in player.hand)

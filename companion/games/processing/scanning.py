@@ -1,54 +1,155 @@
-"""What scans, and moves from screens, mean."""
+"""What a scan means."""
 
+from collections.abc import Collection
 from itertools import count
 
 from msgspec.structs import replace
 
-from companion.games.processing import belt, controls, hands, tokens
+from companion.games import labels
+from companion.games.processing import belt, hands, identifying, tokens
 from companion.games.processing import moves as m
-from companion.games.processing.refusals import refuse
-from companion.games.processing.state import SEALED, State
+from companion.games.processing.notes import BARE, MY_BOX, SEALED, STARTER
+from companion.games.processing.refusals import needs_holder, refuse
+from companion.games.processing.state import State
+from companion.games.processing.titles import title
 from companion.games.protocol import Choice, Holder, Move, Reaction
+from companion.language.message import say
+from companion.tags import find_tag, normalise_tag
+
+# The labels of a blank box. One is still a label after a card entered by hand has taken its blank.
+_BOX_IDS = (*(f"L{number:02}" for number in range(1, 28)), *(f"A{number:02}" for number in range(1, 22)))
 
 
-def scan(state: State, choice: Choice, tag: str, holder: Holder | None) -> Reaction | None:
-    card = state.box.ids.get(tag)
-    if card in state.box.lots:
-        assert card is not None
-        return None if any(lot.card == card for lot in state.belt) else _meet_lot(state, choice, card)
-    # Someone who borrowed the reader, and has scanned their whole hand, may forget to give it back.
-    if holder and (
-        card
-        or holder.wish != "enter"
-        or len(hands.find_player(state, holder.seat).held) < state.box.setup.hand
+def known_codes(state: State) -> Collection[str]:
+    name = state.box.header.notes.deck_name
+    return {*state.box.ids, *(labels.label(name, code) for code in state.box.ids if name)}
+
+
+def scan(state: State, choice: Choice, scanned: str, holder: Holder | None) -> Reaction | None:
+    header = state.box.header
+    part, tag = _read(state, scanned)
+    if (
+        part != BARE
+        and part != labels.deck_part(header.notes.deck_name or "")
+        and part not in header.notes.trusted
     ):
-        return _scan_agenda(state, card, tag, holder)
-    if card:
-        raise refuse("whose-agenda")
-    if state.phase == "pick" and any(agenda.blank for agenda in state.box.header.deck.agendas):
-        raise refuse("whose-agenda")
-    tagged = set(state.box.header.deck.tags.values())
-    for lot in state.box.header.deck.lots:
-        if lot.blank and lot.id in state.face_down and lot.id not in tagged:
-            return _meet_lot(state, choice, lot.id, tag)
-    raise refuse("unknown-tag")
+        return _stray(state, choice, scanned, "foreign-label")
+    card = state.box.ids.get(tag)
+    if card is None and may_be_own_box(state) and part == BARE:
+        return _stray(state, choice, scanned, "unknown-tag")
+    reaction = _scan_card(state, choice, card, tag, holder)
+    if reaction is None or not may_be_own_box(state):
+        return reaction
+    if part != BARE:
+        return replace(reaction, moves=(*reaction.moves, m.Trust(BARE, sure=True)))
+    if tag in _BOX_IDS and BARE not in header.notes.trusted:
+        # Both shipped decks once had these very labels.
+        moves = (*reaction.moves, m.Trust(BARE, sure=False))
+        return replace(reaction, moves=moves, news=reaction.news or say("processing-news.old-label"))
+    return reaction
 
 
-def _meet_lot(state: State, choice: Choice, card: str, tag: str | None = None) -> Reaction:
-    # Or the first card's description would be filed under the second card's tag.
-    if choice.question == "describe" and (choice.card, choice.tag) != (card, tag):
-        raise refuse("describe-lot-first")
-    if state.by_tokens:
-        tokens.check_sendable(state, card)
-    elif state.box.header.lots == "dealt":
+def may_be_own_box(state: State) -> bool:
+    """Whether the game has the starter deck, though nobody has said that those are the cards on the table."""
+    header = state.box.header
+    return (
+        header.notes.deck_name == STARTER and header.box != "printed" and not header.notes.trusted.get(BARE)
+    )
+
+
+def may_keep_deck(state: State, scanned: str | None) -> bool:
+    """A deck may be a renamed copy of the one that a label names, but the two shipped decks share no card."""
+    parts, name = labels.split(scanned or ""), state.box.header.notes.deck_name
+    return not parts or {parts[0], labels.deck_part(name or "")} != set(
+        map(labels.deck_part, (STARTER, MY_BOX))
+    )
+
+
+def _read(state: State, scanned: str) -> tuple[str, str]:
+    """The deck's part of a label, and the tag as the deck would spell it."""
+    ids = state.box.ids
+    parts = labels.split(scanned)
+    if parts is None or scanned in ids:
+        return BARE, find_tag(scanned, ids) or scanned
+    printed = (normalise_tag(code) for code in (*ids, *_BOX_IDS) if labels.card_part(code) == parts[1])
+    return parts[0], next(printed, scanned)
+
+
+def _stray(state: State, choice: Choice, scanned: str, reason: str) -> Reaction:
+    header = state.box.header
+    if header.lots == header.agendas == "dealt":
         raise refuse("lots-are-dealt")
-    lot = state.box.lots.get(card)
-    if lot and lot.blank and (state.by_tokens or (state.phase == "flip" and card in belt.next_lots(state))):
-        return Reaction(choice=Choice(card=card, tag=tag, question="describe"))
-    return Reaction(choice=Choice(card=card)) if state.by_tokens else Reaction((m.Flip(card),))
+    if choice.card or choice.question not in (None, "stray"):
+        raise refuse(reason)
+    return Reaction(choice=replace(choice, tag=scanned, question="stray"), refusal=refuse(reason))
 
 
-def _scan_agenda(state: State, card: str | None, tag: str | None, holder: Holder) -> Reaction:
+def _scan_card(
+    state: State, choice: Choice, card: str | None, tag: str, holder: Holder | None
+) -> Reaction | None:
+    if card in state.box.lots or (card is None and tag in _BOX_IDS and tag.startswith("L")):
+        on_belt = any(lot.card == card for lot in state.belt)
+        # A card may lie near the reader. But one that was tapped in may have been taken for a card like it.
+        if on_belt and (state.phase != "flip" or state.scanned[card or ""]):
+            return None
+        return meet_lot(state, choice, card, tag)
+    is_agenda = card is not None or tag in _BOX_IDS
+    # Someone who borrowed the reader, and has scanned their whole hand, may forget to give it back.
+    if holder and (is_agenda or holder.wish != "enter" or _has_room(state, holder.seat)):
+        return meet_agenda(state, card, tag, holder)
+    if is_agenda or state.phase == "pick":
+        raise needs_holder() if state.box.header.agendas == "scanned" else refuse("agendas-are-dealt")
+    return meet_lot(state, choice, None, tag)
+
+
+def _has_room(state: State, seat: int) -> bool:
+    return len(hands.find_player(state, seat).held) < state.box.setup.hand
+
+
+def meet_lot(state: State, choice: Choice, card: str | None, tag: str | None) -> Reaction:
+    """A lot has been turned up, or has met its fate. `card` is None for an unknown tag."""
+    if choice.question == "describe":
+        if choice.tag == tag and card in (None, choice.card):
+            return Reaction()
+        # Or the first card's description would be filed under the second card's tag. But in a deck that
+        # has no blank left, an unknown tag that nobody has taken up was probably no card at all.
+        if choice.card in state.box.lots or choice.by is not None or card is None:
+            raise refuse("describe-lot-first")
+    check_lot_is_due(state)
+    due = identifying.due_lots(state)
+    if card is not None and card not in due:
+        if state.by_tokens:
+            tokens.check_sendable(state, card)
+        raise refuse(belt.why_not_next(state, card), lot=title(belt.find_lot(state, card)))
+    if card is None or state.box.lots[card].blank:
+        blank = card or identifying.spare_lot(state, due)
+        news = None if blank in state.box.lots else say("processing-news.unknown-tag")
+        reaction = Reaction(choice=Choice(card=blank, tag=tag, question="describe"), news=news)
+    else:
+        reaction = lay(state, card, tag)
+    if choice.card and choice.card != card and not choice.question:
+        return replace(reaction, news=say("processing-news.no-fate", lot=title(state.box.lots[choice.card])))
+    return reaction
+
+
+def lot_is_due(state: State) -> bool:
+    return state.box.header.lots == "scanned" and state.phase == ("vote" if state.by_tokens else "flip")
+
+
+def check_lot_is_due(state: State) -> None:
+    if state.box.header.lots == "dealt":
+        raise refuse("lots-are-dealt")
+    if not lot_is_due(state):
+        raise refuse("no-vote-due" if state.by_tokens else "no-flip-due", state)
+
+
+def lay(state: State, card: str, tag: str | None, *first: Move) -> Reaction:
+    if state.by_tokens:
+        return Reaction(first, Choice(card=card))
+    return Reaction((*first, m.Flip(card, tag)))
+
+
+def meet_agenda(state: State, card: str | None, tag: str | None, holder: Holder) -> Reaction:
     player = hands.find_player(state, holder.seat)
     if holder.wish == "take-back":
         if card is None:
@@ -56,63 +157,15 @@ def _scan_agenda(state: State, card: str | None, tag: str | None, holder: Holder
         return Reaction((m.Release(player.seat, card),))
     moves: list[Move] = []
     if card is None:
-        if not any(
-            agenda.blank and not agenda.id.startswith(SEALED) for agenda in state.box.agendas.values()
-        ):
-            raise refuse("not-an-agenda")
         # The id tells nothing of what other seats have scanned.
         ids = (f"{SEALED}{player.seat}-{number}" for number in count(1))
         card = next(each for each in ids if each not in state.box.agendas)
-        moves.append(m.Seal(player.seat, card, tag))
     if card not in player.held:
+        if card not in state.box.agendas or state.box.agendas[card].blank:
+            moves.append(m.Seal(player.seat, card, tag))
         moves.append(m.Hold(player.seat, card))
-    if state.phase == "pick" and holder.wish == "choose":
-        moves.append(m.Pick(player.seat, card))
-    return Reaction(tuple(moves))
-
-
-def _empty_hand(state: State, seat: int) -> Reaction:
-    if state.box.header.agendas == "dealt":
-        raise refuse("agendas-are-dealt")
-    if state.phase == "over" or state.undescribed:
-        raise refuse("not-a-line")
-    return Reaction(tuple(m.Release(seat, card) for card in hands.find_player(state, seat).hand))
-
-
-def request(state: State, choice: Choice, move: Move) -> Reaction:
-    match move:
-        case m.Cancel():
-            return Reaction(choice=Choice())
-        case m.Choose():
-            return controls.choose(state, choice, move)
-        case m.CloseRound():
-            return controls.close_round(state, choice)
-        case m.HoldUnknown():
-            return _scan_agenda(state, None, None, Holder(move.seat, "enter"))
-        case m.Hold() if move.card.startswith(SEALED):
-            # Whether it exists is its holder's secret.
-            raise refuse("not-an-agenda")
-        case m.EmptyHand():
-            return _empty_hand(state, move.seat)
-        case m.UseTokens() if state.box.header.lots == "dealt":
-            raise refuse("tokens-need-lots")
-        case m.Adjust():
-            # Not a rule, as an adjustment must still stand after the scores under it have been undone.
-            player = hands.find_player(state, move.player)
-            scored = next((each.scored for each in state.finals if each.seat == player.seat), player.vp)
-            if (move.vp < 0 and scored + move.vp < 0) or (move.mad < 0 and player.mad + move.mad < 0):
-                raise refuse("below-zero", name=player.name)
-        case m.DescribeLot(tag=str()):
-            raise refuse("tag-from-reader")
-        case m.DescribeLot(new=True) if (
-            choice.card == move.lot.id or not belt.find_lot(state, move.lot.id).blank
-        ):
-            raise refuse("blank-taken")
-        case m.DescribeLot() if choice.question == "describe" and choice.card == move.lot.id:
-            described = replace(move, tag=choice.tag)
-            if state.by_tokens:
-                return Reaction((described,), Choice(card=move.lot.id))
-            return Reaction((described, m.Flip(move.lot.id)))
-        case m.Flip() if state.phase == "flip":
-            return _meet_lot(state, choice, move.card)
-    return Reaction((move,))
+    if state.phase != "pick" or holder.wish != "choose":
+        return Reaction(tuple(moves))
+    mistaken = player.choice in player.late and card != player.choice
+    news = say("processing-news.give-it-back", name=player.name) if mistaken else None
+    return Reaction((*moves, m.Pick(player.seat, card)), news=news)

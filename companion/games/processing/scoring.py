@@ -40,7 +40,9 @@ def score_round(state: State) -> State:
         gains.append(won)
         scored = (*player.scored, player.choice)
         players.append(
-            replace(player, vp=player.vp + won.vp, mad=player.mad + won.mad, scored=scored, choice=None)
+            replace(
+                player, vp=player.vp + won.vp, mad=player.mad + won.mad, scored=scored, choice=None, late=()
+            )
         )
     state = replace(state, players=tuple(players))
     overseer, decided_by = _next_overseer(state, gains) if state.round < ROUNDS else (state.overseer, None)

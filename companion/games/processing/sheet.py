@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from companion.games.card_rows import CardRow, quote, read_tags, tag_cells, whole_number
-from companion.games.deck_format import DeckFormat, Problem, Row, Table
+from companion.games.deck_format import DeckFormat, Origin, Problem, Row, Table
 from companion.games.faces import Face
-from companion.games.processing import card_faces, deck_report, learning
+from companion.games.processing import card_faces, catching_up, deck_report, learning
 from companion.games.processing.cards import (
     FATES,
     KINDS,
@@ -22,6 +22,9 @@ from companion.games.processing.cards import (
     Lot,
     Score,
 )
+from companion.games.processing.notes import Notes
+from companion.games.processing.state import State
+from companion.games.protocol import Move
 from companion.language.message import Message, say
 
 _LOT_COLUMNS = ("hipsters", "cows", "spaces", "printed")
@@ -77,8 +80,14 @@ class ProcessingDecks(DeckFormat[Deck]):
     def record_form(self, deck: Deck) -> Deck:
         return Deck(deck.lots, deck.agendas)
 
-    def learn(self, owned: Deck, before: Deck, after: Deck) -> Deck:
-        return learning.learn(owned, before, after)
+    def header_fields(self, origin: Origin) -> Mapping[str, object]:
+        return {"notes": Notes(origin)}
+
+    def learn(self, owned: Deck, facts: Sequence[learning.Fact]) -> Deck:
+        return learning.learn(owned, facts)
+
+    def catch_up(self, state: State, deck: Deck, edition: int) -> Move | None:
+        return catching_up.catch_up(state, deck) if edition == state.box.header.notes.edition else None
 
     def report(self, deck: Deck) -> Sequence[Table]:
         return [deck_report.supported_setups(deck)]

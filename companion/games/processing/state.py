@@ -22,7 +22,6 @@ ROUNDS = 3
 VOTES_EACH = 6
 SHORTEST_BELT = 3
 DOUBLER_VP = 2
-SEALED = "sealed-"  # Starts the id of an agenda that was met as an unknown tag.
 
 
 class ByFate(Struct, frozen=True):
@@ -66,6 +65,8 @@ class Voter(Struct, frozen=True):
     scored: tuple[str, ...] = ()
     choice: str | None = None  # The card picked.
     passing: Mapping[Side, str] = {}  # The cards chosen in the draft.
+    late: tuple[str, ...] = ()  # Entered during this round's picks.
+    doubted: str | None = None  # Such a card, picked and then replaced: perhaps a neighbour's.
 
     @property
     def hand(self) -> tuple[str, ...]:
@@ -130,7 +131,7 @@ class Box(Struct, frozen=True):
     header: ProcessingHeader
     setup: Setup
     lots: Mapping[str, Lot]
-    agendas: Mapping[str, Agenda]
+    agendas: Mapping[str, Agenda]  # With the faces that their holders gave in private.
     ids: Mapping[str, str]  # Every reader code that stands for a card.
 
 
@@ -155,6 +156,8 @@ class State(Struct, frozen=True):
     shuffles: int = 0
     ran_dry: bool = False  # A flip was due and there was no lot.
     last_vote: tuple[int, str, Fate, bool] | None = None  # Seat, slot, fate and whether it was doubled.
+    last_flip: str | None = None  # Until the next vote.
+    scanned: Mapping[str, str | None] = {}  # The tag by which each lot was last flipped, if any.
     latest_tallies: tuple[Tally, ...] = ()  # Since that vote, ties included.
     reveals: tuple[Reveal, ...] = ()
     adjustments: tuple[Adjust, ...] = ()
@@ -168,7 +171,7 @@ class State(Struct, frozen=True):
 
     def name(self, seat: int) -> str:
         player = self.player(seat)
-        return player.name if player else f"Seat {seat}"
+        return player.name if player else str(seat)
 
     def after(self, seat: int, places: int) -> Voter:
         """The player so many places to the left of `seat`."""

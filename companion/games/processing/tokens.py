@@ -8,6 +8,7 @@ from companion.games.processing import belt, hands
 from companion.games.processing.moves import Doubler, EndVoting, Send, UseTokens
 from companion.games.processing.refusals import refuse
 from companion.games.processing.state import State, Tally
+from companion.games.processing.titles import title
 
 
 def sendable(state: State) -> Collection[str]:
@@ -31,6 +32,7 @@ def use_tokens(state: State, _move: UseTokens) -> State:
         face_up=(),
         belt=(),
         last_vote=None,
+        last_flip=None,
         latest_tallies=(),
     )
 
@@ -40,7 +42,7 @@ def check_sendable(state: State, card: str) -> None:
     lot = belt.find_lot(state, card)
     if card not in sendable(state):
         sent = any(tally.card == card for tally in state.tallied)
-        raise refuse("already-sent" if sent else "out-of-play", lot=lot.name)
+        raise refuse("already-sent" if sent else "out-of-play", lot=title(lot))
 
 
 def send(state: State, move: Send) -> State:

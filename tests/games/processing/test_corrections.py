@@ -4,6 +4,7 @@ import pytest
 
 from companion.cli.games import GAMES
 from companion.errors import Refusal
+from companion.language.catalogue import words
 from companion.records import lines
 from tests.games.processing.playing import PROBES, lay, owned, three_rounds_by_tokens
 from tests.support.processing import deck, lot, run_until, sit_and_begin
@@ -65,7 +66,7 @@ def test_an_adjustment_is_shown_with_its_reason_and_outlives_an_undo(table):
     table.post({"do": "adjust", "player": 2, "vp": 3, "reason": "Brought snacks"})
     table.press("undo")
     assert table.game["players"][1]["vp"] == 3
-    assert table.view(3)["details"]["adjustments"] == ["Blue gets +3 VP: Brought snacks"]
+    assert words(table.view(3)["details"]["adjustments"]) == "Blue gets +3 VP: Brought snacks"
     with pytest.raises(Refusal, match="below zero"):
         table.post({"do": "adjust", "player": 2, "vp": -4, "reason": "Ate them"})
 
@@ -85,9 +86,9 @@ def test_taking_a_card_back_does_not_show_in_what_can_be_redone(table):
     table.post({"do": "end-voting"})
     table.scan("A01", holding=1)
     table.press("undo", seconds=1.6)
-    before = table.view_bytes(2)
     table.post({"do": "release", "seat": 1, "card": "A01"}, 1)
-    assert table.view_bytes(2) == before
+    assert table.view(2)["table"]["can_redo"]
+    assert table.notice == "Red took an agenda back out of a hand."
     table.post({"do": "redo"})
     assert table.record == [{"do": "end-voting"}]
 
@@ -109,7 +110,11 @@ def test_adjustments_add_mad_cao_too_and_the_last_three_are_shown(table):
     for mad in (1, 2, 3, 4):
         table.post({"do": "adjust", "player": 1, "mad": mad, "reason": f"Moo {mad}"})
     assert table.game["players"][0]["mad"] == 10
-    assert [each[-5:] for each in table.view()["details"]["adjustments"]] == ["Moo 2", "Moo 3", "Moo 4"]
+    assert [words(each)[-5:] for each in table.view()["details"]["adjustments"]] == [
+        "Moo 2",
+        "Moo 3",
+        "Moo 4",
+    ]
 
 
 def test_a_slot_that_really_holds_a_lot_from_an_earlier_round_leaves_that_round_alone(table):

@@ -5,6 +5,8 @@ from msgspec.structs import replace
 
 from companion.cli.games import GAMES
 from companion.errors import CompanionError, Forbidden, Refusal
+from companion.games.processing.titles import title
+from companion.language.catalogue import words
 from companion.records import lines
 from tests.games.processing.playing import PROBES, lay, owned, three_rounds_by_tokens
 from tests.support.processing import agenda, sit_and_begin
@@ -28,13 +30,13 @@ def test_an_unknown_tag_at_a_flip_is_described_once_and_known_from_then_on(table
     table.scan("8A4CB512")
     assert b"8A4CB512" not in table.view_bytes()
     describe_lot(table, cows=2, printed=["free"])
-    assert table.view()["details"]["lots"]["L01"]["name"] == "Lot of 1 hipster and 2 cows"
+    assert words(title(owned(table).lots[0])) == "Lot of 1 hipster and 2 cows"
 
     table.begin(deck="my-box", abandon=True)
     table.scan("8A4CB512")
 
     assert table.game["belt"] == [
-        {"card": "L01", "slot": "A", "votes": {"process": 0, "probe": 0, "free": 1}, "open": 5}
+        {"card": "L1-1", "slot": "A", "votes": {"process": 0, "probe": 0, "free": 1}, "open": 5}
     ]
 
 
@@ -122,9 +124,8 @@ def test_a_private_correction_shows_nowhere_until_the_reveal_which_announces_it(
     table.scan("A02", holding=2)
     table.scan("A03", holding=3)
 
-    assert table.view()["details"]["adjustments"] == [
-        "Red corrected Mine in private. Check it against the card."
-    ]
+    [unchecked] = table.view()["details"]["cards"]["unchecked"]
+    assert (unchecked["seat"], unchecked["agenda"]["name"]) == (1, "Mine")
 
 
 def test_nothing_gets_between_a_reveal_and_its_scoring(table):
@@ -192,7 +193,7 @@ def test_a_second_lot_waits_until_the_first_is_described(table):
     table.scan("SECOND")
     assert "still to be described" in table.notice
     describe_lot(table)
-    assert owned(table).tags == {"FIRST": "L01"}
+    assert owned(table).tags == {"FIRST": "L1-1"}
 
 
 def test_two_screens_cannot_describe_the_same_blank_as_different_new_lots(table):

@@ -1,9 +1,14 @@
 // The simulator's one-click games.
 
+import { t } from "../../lib/words.js";
 import { DEALT, REAL_LOTS } from "./settings.js";
 
-export default () => [
-  { label: "Play against bots", hint: "You get a phone and three colleagues. The companion deals.", bots: 3, settings: DEALT },
-  { label: "Play with the hardware", hint: "The same, but you scan each lot and vote with the buttons.", bots: 3, settings: REAL_LOTS },
-  { label: "Watch a game", hint: "Four bots decide the fate of Earth. You may skip ahead.", bots: 4, watch: true, settings: DEALT },
-].map((demo) => ({ ...demo, settings: { rules: "full", deck: "starter", ...demo.settings } }));
+const demo = (name, bots, settings, watch = false) => ({
+  label: t(`cards-simulator.${name}`),
+  hint: t(`cards-simulator.${name}-hint`),
+  bots,
+  watch,
+  settings: { rules: "full", deck: "starter", ...settings },
+});
+
+export default () => [demo("bots", 3, DEALT), demo("hardware", 3, { ...REAL_LOTS, box: "printed" }), demo("watch", 4, DEALT, true)];

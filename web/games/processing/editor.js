@@ -1,9 +1,8 @@
 // Processing's part of the deck editor. docs/deck-editor.md says what each export is for.
 
 import { t } from "../../lib/words.js";
-import { DONE, ONE, cargo, lazily } from "./pieces.js";
-
-const { agendaForm, lotForm } = await lazily("forms");
+import { ONE, lotFace, pair } from "./face.js";
+import { agendaForm, lotForm } from "./forms.js";
 
 export const blankDeck = "my-box";
 
@@ -18,9 +17,9 @@ export const piles = {
     isBlank: (lot) => !lot.spaces,
     glance: (lot) => ({
       template: "processing-lot-glance",
-      words: `${cargo(lot)}, ${lot.spaces} spaces${lot.printed.length ? `, printed ${lot.printed.join(", ")}` : ""}`,
+      words: lotFace({ ...lot, name: lot.id }).contents,
       riders: Object.keys(ONE).filter((kind) => lot[kind]).map((kind) => ({ one: ONE[kind], number: lot[kind] })),
-      spaces: lot.spaces,
+      spaces: t("cards.spaces", { count: lot.spaces }),
       printed: lot.printed,
     }),
   },
@@ -35,7 +34,7 @@ export const piles = {
     glance: ({ mark, scores }) => ({
       template: "processing-agenda-glance",
       mark,
-      scores: scores.map(({ kind, fate, vp, mad }) => ({ fate, one: ONE[kind], words: `${DONE[fate]} ${kind}`, vp, mad })),
+      scores: scores.map(({ kind, fate, vp, mad }) => ({ fate, one: ONE[kind], words: pair({ fate, kind }), vp, mad })),
     }),
   },
 };

@@ -4,16 +4,16 @@
 // `<template show>`, whose `card` is the card so far in its record form. `save` is called with that, and
 // `redraw` after each tap. A `bare` form has no button to submit it.
 
-import { capital } from "../../lib/ui.js";
-import { DONE, FATES, ONE } from "./pieces.js";
+import { t } from "../../lib/words.js";
+import { FATES, ONE, pair as pairWords } from "./face.js";
+import { PAIRS, points } from "./narrowing.js";
 
 const MOST_TAPPED_POINTS = 3;
 let made = 0;
 
-function form(template, values, { save, redraw, label = "File it", cancel, bare = false }, present) {
+function form(template, values, { save, redraw, label = t("cards-picker.file-it"), cancel, bare = false }, present) {
   const key = ++made;
   let typing = false;
-  let saving = false;
   const change = (changes) => {
     Object.assign(values, changes);
     redraw();
@@ -35,12 +35,7 @@ function form(template, values, { save, redraw, label = "File it", cancel, bare 
       },
       label,
       cancel,
-      async submit() {
-        if (saving) return;
-        saving = true;
-        await save?.({ ...card, name: values.name });
-        saving = false;
-      },
+      submit: () => save?.({ ...card, name: values.name }),
     };
   };
 }
@@ -50,7 +45,8 @@ export function lotForm(options) {
   const lot = { id, name, hipsters, cows, spaces, printed };
   return form("processing-lot-form", lot, options, (change) => {
     const dial = (field, icon, numbers) => ({
-      legend: capital(field),
+      group: field,
+      legend: t(`cards-picker.${field}`),
       icon,
       value: lot[field],
       enter: (event) => change({ [field]: Number(event.target.value) }),
@@ -66,7 +62,7 @@ export function lotForm(options) {
       dials: [dial("hipsters", "hipster", [0, 1, 2, 3, 4, 5]), dial("cows", "cow", [0, 1, 2, 3, 4, 5]), dial("spaces", null, [2, 3, 4, 5, 6, 7])],
       printed: FATES.map((fate) => ({
         fate,
-        word: capital(fate),
+        word: t(`cards-desk.fate-${fate}`),
         number: lot.printed.filter((each) => each === fate).length,
         add: () => change({ printed: [...lot.printed, fate] }),
       })),
@@ -77,21 +73,17 @@ export function lotForm(options) {
 
 export function agendaForm(options) {
   const { id, name = "", mark = null, scores = [] } = options.card;
-  const total = (kind, fate, unit) =>
-    scores.filter((each) => each.kind === kind && each.fate === fate).reduce((sum, each) => sum + each[unit], 0);
-  const pairs = FATES.flatMap((fate) =>
-    Object.keys(ONE).map((kind) => ({ kind, fate, vp: total(kind, fate, "vp"), mad: total(kind, fate, "mad") })),
-  );
+  const pairs = PAIRS.map((pair) => ({ ...pair, vp: points({ scores }, pair, "vp"), mad: points({ scores }, pair, "mad") }));
   const agenda = { name, mark };
   return form("processing-agenda-form", agenda, options, (change) => {
-    const counter = (pair, unit, word) => {
-      const set = (points) => {
-        pair[unit] = points;
+    const counter = (pair, unit) => {
+      const set = (number) => {
+        pair[unit] = number;
         change({});
       };
       return {
         unit,
-        word,
+        word: t(`cards-picker.unit-${unit}`),
         points: pair[unit],
         some: pair[unit] > 0,
         tap: () => set(pair[unit] < MOST_TAPPED_POINTS ? pair[unit] + 1 : 0),
@@ -103,15 +95,16 @@ export function agendaForm(options) {
       pairs: pairs.map((pair) => ({
         fate: pair.fate,
         one: ONE[pair.kind],
-        words: `${DONE[pair.fate]} ${pair.kind}`,
-        counters: [counter(pair, "vp", "VP"), counter(pair, "mad", "Mad")],
+        words: pairWords(pair),
+        counters: [counter(pair, "vp"), counter(pair, "mad")],
       })),
       numbers: [null, 5, 6].map((number) => ({
-        number: number ?? "None",
+        number: number ?? t("cards-picker.no-mark"),
         chosen: agenda.mark === number,
         choose: () => change({ mark: number }),
       })),
-      legend: "Corner mark",
+      group: "mark",
+      legend: t("cards-picker.mark"),
     };
   });
 }

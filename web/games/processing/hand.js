@@ -1,66 +1,130 @@
 // A seat's own agendas. While they are covered, nothing about them is in the page.
 
-import { attempt, count } from "../../lib/ui.js";
-import { DONE, ONE, lazily } from "./pieces.js";
+import { attempt } from "../../lib/ui.js";
+import { t } from "../../lib/words.js";
+import { agendaFace, title } from "./face.js";
+import { lazily, nameOf } from "./pieces.js";
 
-const WORDS = {
-  draft: { lock: "Pass it on", locked: "Passed. You can change your mind until everyone has chosen.", mark: "Passing" },
-  pick: { lock: "Lock it in", locked: "Locked in. You can change your mind until the last pick is in.", mark: "Locked in" },
-};
+/** Each new thing to choose starts with the cards covered. */
+const occasion = ({ game, prompt }) => (["draft", "pick"].includes(game.phase) ? prompt : game.round);
 
-const wishes = (card) =>
-  card.scores
-    .map((score) => ({ ...score, one: ONE[score.kind], words: `each ${DONE[score.fate]} ${ONE[score.kind]}` }))
-    .sort((a, b) => b.vp - a.vp);
+export const rechoose = (view, screen) => screen.remember({ uncovered: occasion(view) });
 
-export function hand({ game, details, table, you, moves, prompt }, screen) {
+/** Which card goes each way: what is marked on this screen, over what the table has been sent. */
+function drafting({ game, you }, screen) {
+  const sides = Object.keys(you.passes_to);
+  const marked = screen.draft.passing ?? you.passing;
+  const mark = (side, card) => {
+    const others = Object.entries(marked).filter(([, other]) => other !== card);
+    screen.set({ passing: { ...Object.fromEntries(others), [side]: card } });
+  };
+  return {
+    card: ({ card }) => ({
+      selected: Object.values(marked).includes(card),
+      stamp: you.chosen && Object.values(you.passing).includes(card) && t("cards.passing"),
+      ways: sides.map((side) => ({
+        key: side,
+        label: t(`cards.to-${side}`, { name: nameOf(game, you.passes_to[side]) }),
+        pressed: marked[side] === card,
+        run: () => mark(side, card),
+      })),
+    }),
+    label: t("cards.pass-on", { count: sides.length }),
+    locked: t("cards.passed"),
+    ready: sides.every((side) => marked[side]),
+    changed: sides.some((side) => marked[side] !== you.passing[side]),
+    async send() {
+      // Or the draft could end with half of a change of mind.
+      if (you.chosen && !(await screen.move({ do: "unlock", seat: you.seat }))) return false;
+      for (const to of sides) if (!(await screen.move({ do: "draft", seat: you.seat, card: marked[to], to }))) return false;
+      return true;
+    },
+  };
+}
+
+function picking({ you }, screen) {
+  const selected = screen.draft.card ?? you.chosen;
+  return {
+    card: ({ card }) => ({
+      selected: card === selected,
+      stamp: card === you.chosen && t("cards.locked-in"),
+      select: () => screen.set({ card }),
+    }),
+    label: t("cards.lock"),
+    locked: t("cards.locked"),
+    ready: you.hand.some(({ card }) => card === selected),
+    changed: selected !== you.chosen,
+    send: () => screen.move({ do: "pick", seat: you.seat, card: selected }),
+  };
+}
+
+/** What the holder of a real card can do about it. */
+function handling(held, { you }, screen) {
+  const { seat } = you;
+  const { card } = held;
+  const unknown = you.unknown[card];
+  const offer = held.blank && unknown.offer;
+  const action = (key, run) => ({ key, label: t(`cards.${key}`), run });
+  return {
+    offer: offer && agendaFace(offer),
+    actions: [
+      offer && action("offer-right", () => screen.move({ do: "describe-own", seat, agenda: offer })),
+      action(held.blank ? "describe-it" : "correct-it", async () => (await lazily("picker")).describeOwn(screen, held, unknown)),
+      held.blank && unknown.scanned && action("was-a-lot", () => screen.move({ do: "was-a-lot", seat, card })),
+      action("not-my-card", () => screen.move({ do: "release", seat, card })),
+    ].filter(Boolean),
+  };
+}
+
+/** Sealed cards are numbered as they were entered, and keep their numbers. */
+const nameInHand = ({ card, blank, ...face }) =>
+  blank ? t("cards.sealed", { which: card.replace(/^sealed-\d+-/, "") }) : title(face);
+
+export function hand(view, screen) {
+  const { game, details, table, you, moves } = view;
   if (!("room" in you) || game.phase === "over") return null;
   const { seat } = you;
-  const words = WORDS[game.phase];
   const real = details.agendas_from === "scanned";
+  const choosing = moves.length > 0 && { draft: drafting, pick: picking }[game.phase]?.(view, screen);
 
-  // Each new thing to choose, and a phone that has been asleep, starts with the cards covered.
-  const occasion = words ? prompt : game.round;
   if (screen.stale) screen.memory.uncovered = null;
-  const open = screen.memory.uncovered === occasion;
-  const cover = (covered) => screen.remember({ uncovered: covered ? null : occasion });
-
-  const selected = screen.draft.card ?? you.chosen;
-  const moveFor = (card) => moves.find((move) => move.card === card);
+  const open = screen.memory.uncovered === occasion(view);
+  const cover = (covered) => screen.remember({ uncovered: covered ? null : occasion(view) });
   const card = (each) => ({
     ...each,
     key: each.card,
-    name: each.blank ? "A sealed agenda" : each.name,
-    wishes: wishes(each),
+    name: nameInHand(each),
+    face: agendaFace(each),
     worth: !each.blank && game.phase !== "draft",
-    stamp: each.card === you.chosen && words.mark,
-    selected: each.card === selected,
-    select: moveFor(each.card) && (() => screen.set({ card: each.card })),
-    describe: real && (async () => (await lazily("describe.js")).describeOwn(screen, each)),
-    describeLabel: each.blank ? "Describe it" : "Correct it",
-    release: real && (() => screen.move({ do: "release", seat, card: each.card })),
+    doubted: each.card === doubted,
+    ...(choosing && choosing.card(each)),
+    ...(real && handling(each, view, screen)),
   });
+  const doubted = you.doubted !== screen.memory.kept && you.doubted;
   const scanning = table.scanning === seat;
   return {
     template: "processing-hand",
-    size: you.hand.length > 0 && count(you.hand.length, "agenda"),
+    count: you.hand.length,
     open,
     toggle: () => cover(open),
     cards: open ? you.hand.map(card) : [],
-    locked: you.chosen && !details.describe && words.locked,
-    lock: open && words && moves.length > 0 && {
-      label: words.lock,
-      off: !moveFor(selected),
-      run: async () => (await screen.move(moveFor(selected))) && cover(true),
+    doubt: doubted && {
+      giveBack: () => screen.move({ do: "release", seat, card: doubted }),
+      keep: () => screen.remember({ kept: doubted }),
+    },
+    locked: you.chosen && choosing && choosing.locked,
+    unlock: () => screen.move({ do: "unlock", seat }),
+    lock: open && choosing && {
+      label: choosing.label,
+      off: !choosing.ready || !choosing.changed,
+      run: async () => (await choosing.send()) && cover(true),
     },
     scanning,
     adding: real && (you.room > 0 || scanning) && {
-      label: scanning ? "Done scanning" : "Scan my cards",
-      scan: () => attempt(screen.api.put(`/seats/${seat}/scanning`, { on: !scanning })),
-      list: async () => (await lazily("lists")).hold(screen),
-      note: scanning
-        ? `The reader is yours. Scan your agendas face down: ${you.room} to go.`
-        : `Room for ${count(you.room, "more agenda")}. Enter them to see what they would score.`,
+      label: t(scanning ? "cards.done-scanning" : "cards.scan-mine"),
+      scan: (scanning || !table.problems.reader) && (() => attempt(screen.api.put(`/seats/${seat}/scanning`, { on: !scanning }))),
+      tap: async () => (await lazily("picker")).hold(screen, you),
+      note: t(scanning ? "cards.scan-now" : "cards.room", { count: you.room }),
     },
   };
 }

@@ -1,67 +1,66 @@
 // The ways to start a game.
 
+import { t } from "../../lib/words.js";
+
+const REAL = { lots: "scanned", agendas: "scanned" };
 export const DEALT = { lots: "dealt", agendas: "dealt", voting: "refereed" };
 export const REAL_LOTS = { lots: "scanned", agendas: "dealt" };
-const MINI_RACES = {
-  "extra-card": { label: "Full, with a mini race each", hint: "One extra agenda, marked 6, after the draft." },
-  "six-player": { label: "Full, dealt as for six", hint: "Two agendas, one pass, then one marked 6." },
+
+const option = (name, set, also) => ({ label: t(`cards-setup.${name}`), hint: t(`cards-setup.${name}-hint`), set, also });
+const plain = (name, set) => ({ label: t(`cards-setup.${name}`), set });
+
+/** The first game's question. Its answer sets the deck and the dealing, which can still be changed below it. */
+const BOX = {
+  legend: t("cards-setup.box"),
+  asked: "box",
+  options: [
+    option("own", { box: "own" }, { deck: "my-box", ...REAL }),
+    option("printed", { box: "printed" }, { deck: "starter", ...REAL }),
+    option("none", { box: "none" }, { deck: "starter", ...DEALT }),
+  ].map((answer) => ({ ...answer, remembered: true })),
 };
 
-function cardsField(table) {
-  const real = { label: "Real cards", hint: "Scan them, or choose them from a list.", set: { lots: "scanned", agendas: "scanned" } };
-  const dealt = { label: "Dealt by the companion", hint: "No cards needed. Phones are enough.", set: DEALT };
-  const likelyPhonesOnly = table.problems.reader || table.seats.some((each) => each.bot);
-  return {
-    legend: "Cards",
-    options: [
-      ...(likelyPhonesOnly ? [dealt, real] : [real, dealt]),
-      { label: "Real lots, agendas on phones", set: REAL_LOTS },
-      { label: "Real agendas, lots on screens", set: { ...DEALT, agendas: "scanned" } },
-    ],
-  };
-}
-
 export default function settings({ values, options, table, deck }) {
-  const cards = cardsField(table);
-  const lots = values.lots ?? cards.options[0].set.lots;
+  if (!values.box) return [BOX];
   return [
-    cards,
-    lots === "scanned" && {
-      legend: "Voting",
+    BOX,
+    values.lots !== "dealt" && {
+      legend: t("cards-setup.voting"),
+      options: [option("refereed", { voting: "refereed" }), option("tokens", { voting: "tokens" })],
+    },
+    {
+      legend: t("cards-setup.rules"),
       options: [
-        { label: "Buttons and phones", hint: "The companion counts every vote.", set: { voting: "refereed" } },
-        { label: "Keep your tokens", hint: "Vote by hand. The companion only scores.", set: { voting: "tokens" } },
+        option("full", { rules: "full", mini_races: null }),
+        option("intro", { rules: "intro", mini_races: null }),
+        ...options.mini_races.map((name) => option(name, { rules: "full", mini_races: name })),
       ],
     },
     {
-      legend: "Rules",
-      options: [
-        { label: "Full", hint: "With the draft and the doubler.", set: { rules: "full", mini_races: null } },
-        { label: "Intro", hint: "Simpler, for a first game.", set: { rules: "intro", mini_races: null } },
-        ...options.mini_races.map((name) => ({ ...MINI_RACES[name], set: { rules: "full", mini_races: name } })),
-      ],
-    },
-    deck,
-    {
-      legend: "First Overseer",
+      legend: t("cards-setup.overseer"),
       compact: true,
       options: table.seats.map(({ seat, name }) => ({ label: name, icon: `seat${seat}`, set: { overseer: seat } })),
     },
     {
-      legend: "When the lots run out",
+      legend: t("cards-setup.dealing"),
       rare: true,
       options: [
-        { label: "Reshuffle earlier rounds", set: { empty_deck: "reshuffle" } },
-        { label: "Play on without", set: { empty_deck: "play-on" } },
+        option("real", REAL),
+        option("dealt", DEALT),
+        plain("real-lots", REAL_LOTS),
+        plain("real-agendas", { ...DEALT, agendas: "scanned" }),
       ],
     },
+    { ...deck, rare: values.deck !== null && deck.options.length < 3 },
     {
-      legend: "When several have most Mad CAO",
+      legend: t("cards-setup.empty-deck"),
       rare: true,
-      options: [
-        { label: "All are processed", set: { mad_tie: "all" } },
-        { label: "Only those with fewest VP", set: { mad_tie: "lowest-vp" } },
-      ],
+      options: [plain("reshuffle", { empty_deck: "reshuffle" }), plain("play-on", { empty_deck: "play-on" })],
+    },
+    {
+      legend: t("cards-setup.mad-tie"),
+      rare: true,
+      options: [plain("all-processed", { mad_tie: "all" }), plain("fewest-vp", { mad_tie: "lowest-vp" })],
     },
   ].filter(Boolean);
 }

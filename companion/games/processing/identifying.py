@@ -1,0 +1,167 @@
+"""Finds which card of the box has a face that someone has given, and what must be filed because of it."""
+
+from collections.abc import Collection, Iterable
+from itertools import count
+
+from msgspec.structs import replace
+
+from companion.games.processing import belt, corrections, notes, tokens
+from companion.games.processing import moves as m
+from companion.games.processing.cards import Agenda, Lot, looks_like
+from companion.games.processing.learning import is_twice_in_game
+from companion.games.processing.notes import SEALED
+from companion.games.processing.refusals import refuse
+from companion.games.processing.state import State
+from companion.games.protocol import Move
+from companion.tags import normalise_tag
+
+
+def due_lots(state: State) -> list[str]:
+    """The lots that could be flipped, or sent, next, in the deck's order."""
+    due = tokens.sendable(state) if state.by_tokens else belt.next_lots(state)
+    return [card for card in state.box.lots if card in due]
+
+
+def tags_of(state: State, card: str) -> list[str]:
+    """Those besides its id."""
+    own = normalise_tag(state.box.header.notes.deck_id(card))
+    return [tag for tag, owner in state.box.ids.items() if owner == card and tag != own]
+
+
+def untagged(state: State, cards: Iterable[str], tag: str) -> list[str]:
+    """Those of these cards that an unknown tag could be on."""
+    tags: dict[str, list[str]] = {}
+    header = state.box.header
+    for code, card in {**header.deck.tags, **header.notes.tags}.items():
+        tags.setdefault(card, []).append(code)
+    return [
+        card for card in cards if not notes.has_tag_like(tag, header.notes.deck_id(card), tags.get(card, []))
+    ]
+
+
+def spare_lot(state: State, among: Collection[str]) -> str:
+    """A blank for a lot that the deck has not met, or else an id to add it under."""
+    tagged = set(state.box.header.deck.tags.values())
+    blanks = [card for card in among if state.box.lots[card].blank]
+    return min(blanks, key=tagged.__contains__, default=None) or _unprinted_id(state, "L")
+
+
+def place_lot(
+    state: State, lot: Lot, tag: str | None, blank: str, among: Collection[str]
+) -> tuple[str, list[Move]]:
+    """One of these cards if it fits, or else `blank`, and the moves that give it this face and tag."""
+    alike = _alike_lots(state, lot, among)
+    fitting = untagged(state, alike, tag) if tag else alike
+    # With no blank left, it is likelier a second tag on a known card than a card too many.
+    if found := fitting or (alike if blank not in state.box.lots else []):
+        return found[0], [m.Tag(found[0], tag)] if tag else []
+    return blank, new_lot(state, replace(lot, id=blank), tag)
+
+
+def new_lot(state: State, lot: Lot, tag: str | None) -> list[Move]:
+    moves: list[Move] = [] if lot.id in state.box.lots else [m.AddLot(lot.id)]
+    if tag is None or state.box.ids.get(tag) != lot.id:
+        # The blank's own label may be on any card, so this one must not take it over.
+        moves.append(m.File(lot.id, _unprinted_id(state, "L")))
+    return [*moves, m.DescribeLot(lot, tag)]
+
+
+def not_this_card(state: State, slot: m.Slot, lot: Lot) -> list[Move]:
+    """The card in this slot really shows `lot`. Either it is another card, or the deck has its face wrong."""
+    if state.box.header.lots == "dealt":
+        raise refuse("lots-are-dealt")
+    placed = state.in_slot(slot)
+    if placed is None:
+        raise refuse("empty-slot", slot=slot)
+    card, tag, noted = placed.card, state.scanned[placed.card], state.box.header.notes
+    if looks_like(lot, state.box.lots[card]):
+        return []
+    if lot.id != card and tag is None and any(each.card == lot.id for each in state.belt):
+        return [m.Swap(slot, lot.id)]
+    among = [each for each in state.box.lots if each in state.face_down or each in state.face_up]
+    correction: list[Move] = [m.DescribeLot(replace(lot, id=card))]
+    if tag and tag not in tags_of(state, card):
+        return correction  # The label is the card's own id, so it is no other card.
+    if tag:
+        only_known_so = tags_of(state, card) == [tag] and notes.is_unprinted(noted.deck_id(card))
+    else:
+        only_known_so = card in noted.described and card in noted.filed
+    real, moves = place_lot(state, lot, tag, spare_lot(state, among), among)
+    is_new = real not in state.box.lots or state.box.lots[real].blank
+    return correction if is_new and only_known_so else [*moves, m.Swap(slot, real)]
+
+
+def free_agendas(state: State) -> list[Agenda]:
+    """The known agendas that are in no hand. Which they are is a secret."""
+    noted = state.box.header.notes
+    taken = {noted.deck_id(card) for player in state.players for card in player.held}
+    return [
+        card for card in state.box.agendas.values() if not card.blank and noted.deck_id(card.id) not in taken
+    ]
+
+
+def like_agenda(state: State, card: str) -> str:
+    """Nobody can tell like cards apart without a reader, so any that is free will do."""
+    if card not in state.box.agendas or card.startswith(SEALED):
+        return card
+    face = corrections.public_face(state, card)
+    free = [each.id for each in free_agendas(state) if each.name == face.name and looks_like(face, each)]
+    return card if card in free or not free else free[0]
+
+
+def describe_agenda(state: State, move: m.DescribeAgenda | m.DescribeOwn) -> list[Move]:
+    corrections.check_describable(state, move)
+    card, noted = move.agenda.id, state.box.header.notes
+    if isinstance(move, m.DescribeOwn) and card in state.shown_agendas:
+        move = m.DescribeAgenda(move.agenda, move.known)
+    twice = is_twice_in_game(state, card)
+    unknown = corrections.public_face(state, card).blank
+    if not (twice or (unknown and not (card in noted.private and card in state.shown_agendas))):
+        return [move]
+    tag = next((tag for tag, owner in noted.tags.items() if owner == card), None)
+    if known := _known_agenda(state, move.agenda, tag, move.known):
+        return [m.File(card, noted.deck_id(known.id)), replace(move, agenda=replace(known, id=card))]
+    return [m.File(card, _own_id(state, card, tag, twice)), move]
+
+
+def file_new_agenda(state: State, card: str) -> Move:
+    return m.File(card, _unprinted_id(state, "A"))
+
+
+def _known_agenda(state: State, face: Agenda, tag: str | None, said_known: bool) -> Agenda | None:
+    noted = state.box.header.notes
+    before = [
+        each
+        for each in state.box.agendas.values()
+        if each.id != face.id and noted.deck_id(each.id) == noted.filed.get(face.id)
+    ]
+    alike = {each.id: each for each in (*before, *free_agendas(state)) if looks_like(face, each)}
+    if tag is None:
+        return next(iter(alike.values()), None) if said_known else None
+    blanks = any(each.blank and not each.id.startswith(SEALED) for each in state.box.header.deck.agendas)
+    fitting = untagged(state, alike, tag) or ([] if blanks else list(alike))
+    return alike[fitting[0]] if fitting else None
+
+
+def _own_id(state: State, card: str, tag: str | None, twice: bool) -> str:
+    """The id in the owner's deck of an agenda that is none of its known cards."""
+    noted = state.box.header.notes
+    if card in noted.filed and not twice:
+        return noted.filed[card]
+    if tag and not card.startswith(SEALED) and not (twice and normalise_tag(card) != tag):
+        return card
+    offered = noted.offered.get(tag or "")
+    in_use = {noted.deck_id(each) for each in state.box.agendas}
+    return offered.id if offered and offered.id not in in_use else _unprinted_id(state, "A")
+
+
+def _alike_lots(state: State, lot: Lot, among: Collection[str]) -> list[str]:
+    alike = [card for card in among if looks_like(lot, state.box.lots[card])]
+    return sorted(alike, key=lambda card: card != lot.id)
+
+
+def _unprinted_id(state: State, letter: str) -> str:
+    noted = state.box.header.notes
+    game = noted.origin.game if noted.origin else 0
+    ids = (notes.unprinted_id(letter, game, number) for number in count(noted.issued + 1))
+    return next(each for each in ids if each not in state.box.ids and each not in state.box.lots)

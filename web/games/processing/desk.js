@@ -1,0 +1,118 @@
+// Real cards at a screen: the flip, the face that was just flipped, and the table's questions about cards.
+
+import { attempt, confirmed, say } from "../../lib/ui.js";
+import { t } from "../../lib/words.js";
+import { FATES, icons, picture } from "./face.js";
+import { lazily, nameOf } from "./pieces.js";
+
+const FEW_HIPSTERS = [0, 1, 2, 3, 4];
+
+/** A handler that opens one of the picker's dialogs. */
+const opening = (screen, name, ...more) => async () => void (await lazily("picker"))[name](screen, ...more);
+
+/** The picker's first tap, which stands ready so that opening the picker costs none. */
+function firstTap({ game, details, you }, screen, question) {
+  const { asked } = details.cards;
+  const other = asked && asked.by !== null && asked.by !== (you?.seat ?? 0);
+  const tap = (key, label, drawn, taps) => ({ key, label, drawn, run: opening(screen, "enterLot", taps) });
+  return {
+    template: "processing-first-tap",
+    question: asked ? t("cards-desk.unknown-lot") : question,
+    asked: Boolean(asked),
+    busy: other && (asked.by ? t("cards-desk.being-described", { name: nameOf(game, asked.by) }) : t("cards-desk.being-described-on-display")),
+    open: opening(screen, "enterLot", {}),
+    known: asked?.among.length > 0,
+    cancel: () => screen.move({ do: "cancel" }),
+    numbers: [
+      ...FEW_HIPSTERS.map((count) => tap(String(count), t("cards.hipsters", { count }), icons(count, "hipster"), { hipsters: count })),
+      tap(`${FEW_HIPSTERS.length}+`, t("cards-desk.more-hipsters"), icons(FEW_HIPSTERS.length, "hipster"), { fewest: FEW_HIPSTERS.length }),
+    ],
+  };
+}
+
+function flipped({ game, details }, screen) {
+  const { slot, card } = game.belt.find((lot) => lot.slot === details.cards.flipped);
+  return { template: "processing-flipped", key: card, slot, picture: picture(details.lots[card]), wrong: opening(screen, "notThisCard", slot) };
+}
+
+/** Puts this game away, and starts the same with the deck whose labels have this part, or else with the owner's box. */
+export async function changeDeck(screen, part) {
+  const { game, details } = screen.view;
+  const lobby = await attempt(screen.api.get("/lobby"));
+  if (!lobby) return;
+  const deck = part ? lobby.decks.find((each) => each.label_part === part)?.name : "my-box";
+  if (!deck) return say(t("cards-desk.no-such-deck"), "refusal");
+  const begun = details.last_vote || game.round > 1 || game.phase === "pick" || details.cards.sent;
+  if (begun && !(await confirmed(t("cards-desk.start-again-title", { deck }), t("cards-desk.start-again-text"), t("cards-desk.start-again")))) return;
+  const { settings } = lobby.games.find((each) => each.name === "processing");
+  const cards = { deck, box: deck === "starter" ? "printed" : "own", lots: "scanned", agendas: "scanned" };
+  await attempt(screen.api.post("/games", { ...settings, ...cards, game: "processing", overseer: game.overseer, abandon: true }));
+}
+
+function whichDeck({ cause, part, may_keep }, screen) {
+  const lobby = part && screen.fetched("lobby-decks", () => screen.api.get("/lobby"), part);
+  const deck = part && lobby?.decks.find((each) => each.label_part === part)?.name;
+  async function keep() {
+    if (!(await screen.move({ do: "keep-deck" }))) return;
+    if (!part) await attempt(screen.api.put("/lobby/processing", { box: "printed" }));
+    if (cause !== "old-label") say(t("cards-desk.scan-again"));
+  }
+  const answers = [
+    (deck || !part) && { label: deck ? t("cards-desk.play-with", { deck }) : t("cards-desk.my-box"), run: () => changeDeck(screen, part) },
+    may_keep && { label: t(part ? "cards-desk.same-cards" : "cards-desk.printed-cards"), run: keep },
+    cause !== "old-label" && { label: t("cards-desk.stray"), run: () => screen.move({ do: "cancel" }) },
+  ];
+  return { template: "processing-which-deck", text: t(`cards-desk.cause-${cause}`), answers: answers.filter(Boolean) };
+}
+
+/** Rows of revealed agendas, each with a button that opens a dialog for that card and no other. */
+const agendaRows = (shown, game, screen, open, label) =>
+  shown.map(({ seat, agenda, offer }) => ({
+    key: agenda.id,
+    seat,
+    name: nameOf(game, seat),
+    label,
+    picture: agenda.scores.length > 0 && picture(agenda),
+    run: opening(screen, open, agenda, offer),
+  }));
+
+function byTokens(view, screen) {
+  const { game, details } = view;
+  const asking = details.asking_doublers;
+  const lot = !asking && details.chosen_lot;
+  return {
+    template: "processing-tokens",
+    firstTap: !asking && !lot && firstTap(view, screen, t("cards-desk.which-was-sent")),
+    closeRound: () => screen.move({ do: "close-round" }),
+    cancel: () => screen.move({ do: "cancel" }),
+    picture: lot && picture(lot),
+    fates: FATES.map((fate) => ({ fate, label: t(`cards-desk.fate-${fate}`), run: () => screen.move({ do: "send", card: lot.id, fate }) })),
+    sent: (details.cards.sent ?? []).map(([each, fate]) => ({
+      key: each.id,
+      fate,
+      done: t(`cards-desk.done-${fate}`),
+      picture: picture(each),
+      run: opening(screen, "resend", each),
+    })).reverse(),
+    doublers: asking && game.players.map((player) => ({
+      ...player,
+      key: player.seat,
+      status: t(player.doubler ? "cards-desk.has-doubler" : "cards-desk.used-doubler"),
+      toggle: () => screen.move({ do: "doubler", player: player.seat, kept: !player.doubler }),
+    })),
+  };
+}
+
+export function present(view, screen) {
+  const { game, details } = view;
+  const { cards } = details;
+  const rows = (text, ...row) => ({ template: "processing-agenda-rows", text, rows: agendaRows(row[0], game, screen, ...row.slice(1)) });
+  const unchecked = cards.unchecked && rows(t("cards-desk.unchecked"), cards.unchecked, "correctAgenda", t("cards-desk.it-is-wrong"));
+  const undescribed = cards.undescribed && rows(t("cards-desk.undescribed"), cards.undescribed, "describeShown", t("cards.describe-it"));
+  return {
+    flip: game.phase === "flip" && firstTap(view, screen, t("cards-desk.which-was-flipped")),
+    flipped: cards.flipped && flipped(view, screen),
+    question: cards.which_deck ? whichDeck(cards.which_deck, screen) : unchecked,
+    form: undescribed || (details.by_tokens && game.phase === "vote" && byTokens(view, screen)),
+  };
+}
