@@ -12,6 +12,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from companion import panel
+from companion.board import NARROWEST_PANEL, PANEL_ROWS, Board, Show, is_panel, proposed_show
 from companion.errors import Malformed
 from companion.language.message import Text, say
 from companion.panel import Segment
@@ -103,14 +104,28 @@ class Leds(Struct, frozen=True):
         dict[str, Segment] | None,
         Meta(description="config.wants-segments", extra={"names": _SEGMENTS}),
     ] = None
+    count: Annotated[
+        Annotated[int, Meta(ge=1, le=MAX_PIXELS)] | None, Meta(description="lights.wants-count")
+    ] = None
+    show: Show | None = None
+    reverse: _Switch = False
+    upside_down: _Switch = False
+    by_rows: _Switch = False
     simulate: _Switch = False
 
     @property
     def on_spi(self) -> bool:
         return self.driver not in ("wled", "none")
 
+    @property
+    def board(self) -> Board | None:
+        if self.count is None:
+            return None
+        show = self.show or proposed_show(self.count)
+        return Board(self.count, show, self.reverse, self.upside_down, self.by_rows)
+
     def layout(self) -> dict[str, Segment]:
-        return dict(self.segments or panel.default_segments())
+        return self.board.segments() if self.board else dict(self.segments or panel.default_segments())
 
     def pixel_count(self) -> int:
         return max(segment.first + segment.count for segment in self.layout().values())
@@ -327,7 +342,18 @@ def check_names(names: Iterable[str], known: Iterable[str], prefix: str) -> None
             raise Malformed(say("config.unknown", key=prefix + short, known=", ".join(known)))
 
 
+def check_board(leds: Leds) -> None:
+    if leds.count is None:
+        raise Malformed(say("lights.no-count"))
+    if leds.segments:
+        raise Malformed(say("lights.count-and-segments"))
+    if leds.show == "digits" and not is_panel(leds.count):
+        raise Malformed(say("lights.no-panel", rows=PANEL_ROWS, columns=NARROWEST_PANEL))
+
+
 def _check_leds(leds: Leds) -> None:
+    if leds.count or leds.show:
+        check_board(leds)
     if leds.driver == "wled" and leds.host is None:
         raise Malformed(say("config.no-wled-host"))
     segments = sorted(leds.layout().items(), key=lambda item: item[1].first)
