@@ -62,7 +62,7 @@ def scene(game: GameView, details: Details) -> Scene:
         "vp": {player.seat: player.vp for player in game.players},
         "mad": {player.seat: player.mad for player in game.players},
     }
-    return Scene(segments, tracks)
+    return Scene(segments, tracks, winners=_winners(game))
 
 
 def _row(lot: BeltLot, details: Details, front: bool) -> list[Light]:
@@ -112,7 +112,11 @@ def staged(game: GameView, details: Details, beat: Beat) -> Scene:
         terms = next(gain.terms for gain in details.reveal.gains if gain.seat == beat.seat)
         scoring = {fate for _, fate, icons, _, _ in terms if icons}
         segments["fates"] = [_going_to(fate) if fate in scoring else OFF for fate in FATES]
-    return Scene(segments, beat.tracks)
+    return Scene(segments, beat.tracks, winners=_winners(game) if beat.name == "winner" else ())
+
+
+def _winners(game: GameView) -> tuple[int, ...]:
+    return tuple(player.seat for player in game.players if player.outcome == "winner")
 
 
 def _chase(color: Color, between: Color) -> list[Light]:
