@@ -52,7 +52,7 @@ class Table:
         self._use_code(table_code(store, config))
         self.problems: dict[str, Text] = {}
         self.screens = Screens(starts)
-        self.lights = Lights(config.leds.layout(), play)
+        self.lights = Lights(config.leds, play)
         self.notices = Notices(store)
         self.power = Power(self.notices, power_off)
         self.seating = Seating(store)
