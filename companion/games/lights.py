@@ -36,6 +36,10 @@ class Scene(Struct, frozen=True):
 
     segments: Mapping[str, Sequence[Light]]
     tracks: Mapping[str, Mapping[int, int]] = {}
+    # The scores at each end of a track. It is then scaled down to fit if it must be, and has no laps.
+    spans: Mapping[str, tuple[int, int]] = {}
+    leaders: tuple[int, ...] = ()  # Their markers twinkle gold on the first track.
+    winners: tuple[int, ...] = ()
 
 
 class Flash(Struct, frozen=True):

@@ -1,11 +1,14 @@
 """The light show: the game's scene, the table's own signals over it, and scores that count up."""
 
 import math
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 
+from msgspec import structs
+
+from companion.config import Leds
 from companion.games.lights import AMBER, RED, SEAT_COLORS, WHITE, Flash, Scene, blink, steady
-from companion.panel import SEGMENT_LENGTHS, Segment, seat_name
+from companion.panel import SEGMENT_LENGTHS, seat_name
 from companion.table.lights.ceremony import Ceremony
 from companion.table.lights.painter import Layout, Painter, Tracks
 
@@ -45,14 +48,14 @@ def with_seat_signals(scene: Scene, scanning: Collection[int], claimed: Collecti
     for seat, light in signals.items():
         name = seat_name(seat)
         segments[name] = [steady(SEAT_COLORS[seat]), *[light] * (SEGMENT_LENGTHS[name] - 1)]
-    return Scene(segments, scene.tracks)
+    return structs.replace(scene, segments=segments)
 
 
 class Lights:
-    def __init__(self, segments: Mapping[str, Segment], play: Callable[[Painter], None]) -> None:
+    def __init__(self, leds: Leds, play: Callable[[Painter], None]) -> None:
         self._play = play
-        layout = Layout(segments)
-        self._painter = Painter(layout, Scene({}), 0.0, Tracks(layout, {}), ())
+        layout = Layout(leds.layout(), leds.board)
+        self._painter = Painter(layout, Scene({}), 0.0, Tracks(layout, {}, Scene({})), ())
 
     def update(self, scene: Scene, flashes: Collection[Flash], now: float) -> None:
         """A scene that has not changed keeps its rhythm, so a secret change cannot be seen in a blink."""
@@ -60,7 +63,9 @@ class Lights:
         unchanged = scene == old.scene
         if unchanged and not flashes:
             return
-        tracks = old.tracks if scene.tracks == old.scene.tracks else old.tracks.counting_to(scene.tracks, now)
+        was = old.scene
+        still = (scene.tracks, scene.spans, scene.leaders) == (was.tracks, was.spans, was.leaders)
+        tracks = old.tracks if still else old.tracks.counting_to(scene, now)
         running = [(flash, since) for flash, since in old.flashes if now < since + flash.seconds]
         running += [(flash, now) for flash in flashes]
         self._painter = Painter(old.layout, scene, old.since if unchanged else now, tracks, running)
