@@ -115,7 +115,7 @@ def test_the_winner_of_a_whole_game_takes_over_the_lights(tmp_path, show):
     run_until(table, lambda state: state.phase == "over")
     table.wait(120)
     winner, *_ = [each["seat"] for each in table.game["players"] if each["outcome"] == "winner"]
-    frames = [table.painter(table.now + step * 0.15)[0] for step in range(3)]
+    frames = [table.painter(table.now + step * 0.15)[0] for step in range(40)]
     table.close()
 
     hues = {bytes(dim(SEAT_COLORS[winner], share)) for share in (0.5, 1)}
