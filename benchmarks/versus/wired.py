@@ -11,7 +11,8 @@ import time
 from typing import Any
 
 from companion.cli import serve
-from companion.devices.fitted import Animation, Devices
+from companion.devices.fitted import Devices
+from companion.devices.leds.driver import Animation
 from companion.storage.guarded import GuardedStore
 
 
@@ -40,7 +41,8 @@ class WiredDevices(Devices):
             return animation(now)
 
         self._wanted: Animation | None = painted
-        super().play(painted)
+        assert self._leds
+        self._leds.play(painted)
 
     def _obey(self) -> None:
         buttons, reader = self.simulated.buttons, self.simulated.reader

@@ -46,9 +46,9 @@ def create_app(loop: Loop, auth: Auth, devices: Devices, config: Config, address
         seats.routes(loop, devices),
         history.routes(loop),
         decks.routes(loop),
-        hardware.routes(loop, devices, config),
+        hardware.routes(loop, devices),
         table.routes(loop, address, simulated=devices.simulated != Simulated()),
-        simulator.routes(devices.simulated, config.leds.layout()),
+        simulator.routes(devices),
     ):
         api.register_blueprint(routes)
     app.register_blueprint(api)

@@ -5,7 +5,7 @@ import math
 import queue
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from functools import partial
@@ -123,14 +123,20 @@ class Loop:
         self._queue(partial(self._scan, tag))
 
     def doubtful_scan(self, tag: str, whole: bool) -> None:
-        self._queue(lambda now: self.table.controls.recognises(tag, whole) and self._scan(tag, now))
+        self._queue(partial(self._doubtful_scan, tag, whole))
 
     def reader_bytes(self, data: bytes) -> None:
         self._queue_quietly(lambda _: self.table.monitor.saw_bytes(data))
 
-    def device_status(self, device: str, problem: str | None) -> None:
+    def device_status(self, device: str, problem: Text | None) -> None:
         problems = self.table.problems
         self._queue(lambda _: problems.update({device: problem}) if problem else problems.pop(device, None))
+
+    def buzzers(self, seats: Collection[int]) -> None:
+        self._queue(lambda _: self.table.controls.set_buzzers(seats))
+
+    def is_playing(self) -> bool:
+        return self.table.lifecycle.playing
 
     def _queue(self, command: _Command) -> None:
         with self._stamping:
@@ -208,6 +214,11 @@ class Loop:
         self.table.monitor.saw_scan(tag, now)
         self.table.controls.scan(tag, now)
         return True
+
+    def _doubtful_scan(self, tag: str, whole: bool, now: float) -> bool:
+        if whole:
+            self.table.monitor.saw_doubt(tag, now)
+        return self.table.controls.recognises(tag, whole) and self._scan(tag, now)
 
     def _button(self, name: str, kind: Kind, at: float) -> None:
         if not self.table.monitor.takes_button(name, kind):
