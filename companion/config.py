@@ -56,7 +56,7 @@ _ONE_LINE = r"\A[^\x00-\x1f]+\Z"
 
 
 class Buttons(Struct, frozen=True):
-    driver: Literal["auto", "lgpio", "rpi-gpio", "none"] = "auto"
+    driver: Literal["auto", "gpiod", "lgpio", "rpi-gpio", "none"] = "auto"
     chip: Annotated[Annotated[int, Meta(ge=0, le=999)] | None, Meta(description="config.wants-chip")] = None
     pins: Annotated[
         dict[str, int] | None,
@@ -64,17 +64,26 @@ class Buttons(Struct, frozen=True):
     ] = None
     simulate: _Switch = False
 
+    @property
+    def wants_pins(self) -> bool:
+        """Whether the owner asked for pins, rather than leaving the defaults."""
+        return self.driver not in ("auto", "none") or bool(self.pins) or self.chip is not None
+
+
+KeyboardLayout = Literal["auto", "us", "de", "fr"]
+
 
 class Reader(Struct, frozen=True):
     port: Annotated[
         str,
         Meta(
-            pattern=r"\A(auto|none|/[^\x00-\x1f]+)\Z",
+            pattern=r"\A(auto|none|/[^\x00-\x1f]+|\d{1,3}-[\d.]{1,20})\Z",
             description="config.wants-reader-port",
-            extra={"words": ["auto", "none"], "found": _SERIAL_PORTS},
+            extra={"words": ["auto", "none"], "found": _SERIAL_PORTS, "usb": True},
         ),
     ] = "auto"
-    protocol: Literal["lines", "rdm6300", "pn532"] = "lines"
+    protocol: Literal["lines", "rdm6300", "pn532", "keyboard"] = "lines"
+    layout: KeyboardLayout = "auto"
     baud: Annotated[
         Annotated[int, Meta(ge=300, le=4_000_000)] | None, Meta(description="config.wants-baud")
     ] = None
@@ -179,12 +188,12 @@ def load_config(path: Path | None) -> Config:
         raise Malformed(say("config.in-file", path=str(path), fault=fault.said)) from None
 
 
-def check_pins(pins: dict[str, int], config: Config) -> None:
-    """Raises Malformed unless each button is known and has a usable pin to itself."""
-    check_names(pins, panel.BUTTONS, "buttons.pins.")
+def check_pins(pins: Iterable[tuple[str, int]], config: Config) -> None:
+    """Raises Malformed unless each button is known, and each of its pins is usable and its own."""
     reserved = config.reserved_pins()
     users: dict[int, str] = {}
-    for name, pin in pins.items():
+    for name, pin in pins:
+        check_names([name], panel.BUTTONS, "buttons.pins.")
         if type(pin) is not int or pin not in GPIOS:
             raise _cannot_be(f"buttons.pins.{name}", pin, say("config.wants-pin"))
         if pin in reserved:
@@ -238,7 +247,8 @@ def convert_config(document: dict[str, Any]) -> Config:
     if config.host_key and config.host_key.upper() == (config.table_code or "").upper():
         raise Malformed(say("config.key-is-code"))
     if config.buttons.driver != "none":
-        check_pins(config.buttons.pins or DEFAULT_PINS, config)
+        check_pins((config.buttons.pins or DEFAULT_PINS).items(), config)
+    _check_reader(config)
     _check_leds(config.leds)
     return config
 
@@ -272,7 +282,7 @@ def _pins(table: dict[str, Any]) -> dict[str, int]:
     pins = {
         name: _value(f"buttons.pins.{name}", pin, int, say("config.wants-pin")) for name, pin in table.items()
     }
-    check_pins(pins, Config(leds=Leds(driver="none")))
+    check_pins(pins.items(), Config(leds=Leds(driver="none")))
     return pins
 
 
@@ -349,6 +359,15 @@ def check_board(leds: Leds) -> None:
         raise Malformed(say("lights.count-and-segments"))
     if leds.show == "digits" and not is_panel(leds.count):
         raise Malformed(say("lights.no-panel", rows=PANEL_ROWS, columns=NARROWEST_PANEL))
+
+
+def _check_reader(config: Config) -> None:
+    reader, leds = config.reader, config.leds
+    if reader.port not in ("auto", "none") and reader.port.startswith("/") == (reader.protocol == "keyboard"):
+        raise Malformed(say("devices.wrong-kind-of-port"))
+    shared = [pin for pin in _UART_PINS if reader.on_header and leds.on_spi and pin in _spi_pins(leds.device)]
+    if shared:
+        raise Malformed(say("devices.spi-meets-uart", device=leds.device, port=reader.port, pin=shared[0]))
 
 
 def _check_leds(leds: Leds) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 SERVICE_CONFIG = "etc/companion/config.toml"
 SERVICE_DATA = "var/lib/companion"
 WIRING_NAME = "button-pins.json"  # In the data folder.
+USB_WIRING_NAME = "usb-inputs.json"  # Likewise.
 HOST_FOLDER = "host"  # Likewise. It belongs to this machine, so backups and restores leave it alone.
 
 

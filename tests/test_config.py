@@ -34,7 +34,7 @@ def test_the_defaults_are_the_reference_build(load):
     assert config.leds.layout() == panel.default_segments()
     assert (config.table_code, config.shutdown_command, config.real_devices) == (None, [], frozenset())
     assert list(DEFAULT_PINS) == list(panel.WIRED_BUTTONS)
-    check_pins(DEFAULT_PINS, config)
+    check_pins(DEFAULT_PINS.items(), config)
 
 
 def test_a_file_saved_by_notepad_reads_the_same(load):
@@ -93,6 +93,18 @@ def test_every_chip_select_owns_the_pins_of_its_bus(load, device, pins):
         load(f'leds.device = "{device}"\nbuttons.pins.undo = {max(pins)}')
 
 
+@pytest.mark.parametrize("buttons", ["buttons.pins.undo = 4", 'buttons.driver = "none"'])
+def test_spi_bus_5_and_a_reader_on_the_uart_are_refused(load, buttons):
+    with pytest.raises(Malformed, match="both need GPIO14"):
+        load(f'leds.device = "/dev/spidev5.0"\nreader.port = "/dev/serial0"\n{buttons}')
+
+
+@pytest.mark.parametrize("reader", ['{ port = "1-1.4" }', '{ port = "/dev/ttyACM0", protocol = "keyboard" }'])
+def test_a_port_must_suit_its_protocol(load, reader):
+    with pytest.raises(Malformed, match="do not go together"):
+        load(f"reader = {reader}")
+
+
 def test_pins_are_free_when_their_bus_is_not_used(load):
     assert load('leds.driver = "none"\nbuttons.pins.undo = 10').buttons.pins == {"undo": 10}
     assert load('reader.port = "/dev/serial0"\nbuttons.driver = "none"').reader.on_header
@@ -119,7 +131,10 @@ def test_pins_are_free_when_their_bus_is_not_used(load):
         ("table_code = 1234", "in quotes"),
         ('address = "http://table:8080"', "a host name or IPv4 address alone"),
         ('shutdown_command = "poweroff"', "a list of words"),
-        ('reader.protocol = "gm65"', 'cannot be "gm65". Set it to one of "lines", "rdm6300", "pn532".'),
+        (
+            'reader.protocol = "gm65"',
+            'cannot be "gm65". Set it to one of "lines", "rdm6300", "pn532", "keyboard".',
+        ),
         ('reader.port = "ttyACM0"', "a full path"),
         ('leds.order = "rgbw"', 'one of "rgb", "rbg"'),
         ("leds.brightness = 50", "leds.brightness cannot be 50. Set it to a number above 0 and up to 1."),

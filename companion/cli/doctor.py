@@ -5,6 +5,8 @@ from pathlib import Path
 
 import click
 
+from companion.language.catalogue import words
+
 _COLOURS = {"ok": "green", "skip": None, "warn": "yellow", "fail": "red"}
 _MARGIN = 22
 
@@ -31,9 +33,9 @@ def doctor(config: Path | None, data: Path | None) -> None:
     for subject, finding in check_up(Machine(), config, data):
         verdicts[finding.verdict] += 1
         verdict = click.style(f"{finding.verdict.upper():6}", fg=_COLOURS[finding.verdict], bold=True)
-        click.echo(f"{verdict}{subject:16}{_wrap(finding.message)}")
+        click.echo(f"{verdict}{words(subject):16}{_wrap(words(finding.message))}")
         if finding.fix:
-            click.echo(" " * _MARGIN + _wrap(f"Fix: {finding.fix}"))
+            click.echo(" " * _MARGIN + _wrap(f"Fix: {words(finding.fix)}"))
     click.echo(
         f"\n{verdicts['ok']} passed, {verdicts['fail']} failed, {verdicts['warn']} to look at, "
         f"{verdicts['skip']} skipped."
