@@ -138,6 +138,7 @@ class Table:
             ),
             can_redo=match is not None and bool(match.timeline.undone),
             scanning=self.controls.scanning,
+            buzzers=self.controls.buzzers,
             notice=self.notices.notice,
             instruction=self.notices.instruction,
             log=(self.notices.log.length, self.notices.log.warnings),

@@ -9,7 +9,7 @@ from companion.devices.fitted import Devices
 from companion.errors import Forbidden
 from companion.games.protocol import Seat
 from companion.language.message import say
-from companion.panel import BUTTONS, SEATS, confirming_buttons
+from companion.panel import SEATS, button_name, confirming_buttons
 from companion.server.http import answer, at_table, body, caller
 from companion.table.loop import Loop
 from companion.table.seats.seating import PIN_MARK, Asker
@@ -49,8 +49,7 @@ def routes(loop: Loop, devices: Devices) -> Blueprint:
     blueprint = Blueprint("seats", __name__)
 
     def has_buttons(seat: int) -> bool:
-        wired = confirming_buttons(seat) <= {BUTTONS[name] for name in devices.pins()}
-        return wired and "buttons" not in loop.table.problems
+        return devices.can_press(button_name(seat, each.key) for each in confirming_buttons(seat))
 
     @blueprint.post("/seats")
     def join() -> Response:
