@@ -48,6 +48,7 @@ function present(view) {
     toLobby: () => attempt(screen.api.delete("/games/live")),
     part: screen.part("display"),
     sound: sound(view),
+    buttons: screen.fetched("buttons", () => load("/web/lib/table/buttons"))?.present(view, screen),
   };
 }
 
