@@ -3,8 +3,11 @@
 import logging
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Protocol
+
+from companion.language.catalogue import words
+from companion.language.message import Message, say
 
 log = logging.getLogger(__name__)
 
@@ -18,7 +21,7 @@ class Listener(Protocol):
         """A button's contact closed or opened. Bounces are included."""
 
     def stuck(self, name: str) -> None:
-        """A button was already down when its pin was opened. An edge follows if it is let go."""
+        """A button was already down when its input was opened. An edge follows if it is let go."""
 
     def scan(self, tag: str) -> None:
         """One frame from the reader, normalised. Repeats are included."""
@@ -28,20 +31,41 @@ class Listener(Protocol):
 
     def reader_bytes(self, data: bytes) -> None: ...
 
-    def device_status(self, device: str, problem: str | None) -> None:
-        """`device` is "buttons", "reader" or "leds". `problem` is None once it works again."""
+    def device_status(self, device: str, problem: Message | None) -> None:
+        """`device` is a Device's name. `problem` is None once it works again."""
+
+    def buzzers(self, seats: Collection[int]) -> None:
+        """The seats that now have a Buzz! buzzer."""
+
+    def is_playing(self) -> bool: ...
 
 
 class DeviceProblem(Exception):
-    """A foreseen fault, as a sentence with its cause and the next step."""
+    """A foreseen fault: its cause, and the next step."""
+
+    def __init__(self, cause: Message, fix: Message) -> None:
+        super().__init__(cause, fix)
+        self.cause, self.fix = cause, fix
+
+    @property
+    def said(self) -> Message:
+        return say("devices.problem", cause=self.cause, fix=self.fix)
+
+    def __str__(self) -> str:
+        return words(self.said)
+
+
+class Absent(DeviceProblem):
+    """The device is not there at all, which is no fault at a table that has another in its place."""
 
 
 class Device(ABC):
     def __init__(self, name: str, listener: Listener) -> None:
         self.name = name
-        self.description = "not found yet"
+        self.description = say("devices.not-found-yet")
+        self.is_replaced: Callable[[], bool] = lambda: False
         self._listener = listener
-        self._problem: str | None = None
+        self._problem: Message | None = None
         self._problem_lock = threading.Lock()
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._keep_running, name=name, daemon=True)
@@ -54,6 +78,10 @@ class Device(ABC):
         self._wake()
         if self._thread.is_alive():
             self._thread.join(timeout=1)
+
+    def withdraw_problem(self) -> None:
+        """For a closed device that another will follow."""
+        self._report(None)
 
     @abstractmethod
     def _run(self) -> None:
@@ -73,28 +101,28 @@ class Device(ABC):
 
     def _report_error(self, error: Exception) -> None:
         if isinstance(error, DeviceProblem):
-            self._report(str(error))
+            self._report(error)
         else:
             # The error's own text could hold a card's code, and problems are shown to everyone.
-            self._report(
-                f"The {self.name} met an unexpected {type(error).__name__} and will carry on. "
-                "If this stays, look in the log.",
-                error,
-            )
+            cause = say("devices.unexpected", device=self.name, error=type(error).__name__)
+            self._report(DeviceProblem(cause, say("devices.unexpected-fix")), error)
 
-    def _report(self, problem: str | None, error: Exception | None = None) -> None:
+    def _report(self, problem: DeviceProblem | None, error: Exception | None = None) -> None:
+        if isinstance(problem, Absent) and self.is_replaced():
+            problem = None
+        said = problem.said if problem else None
         with self._problem_lock:
-            if problem == self._problem:
+            if said == self._problem:
                 return
-            self._problem = problem
+            self._problem = said
             log.warning("%s: %s", self.name, problem or "working again", exc_info=error)
             try:
-                self._listener.device_status(self.name, problem)
+                self._listener.device_status(self.name, said)
             except Exception:
                 log.exception("The status of the %s could not be passed on", self.name)
 
     def _tell(self, callback: Callable[..., None], *arguments: object) -> bool:
-        """Whether the callback returned. One that raised would end lgpio's only thread."""
+        """Whether the callback returned. One that raised would end a pin library's only thread."""
         try:
             callback(*arguments)
         except Exception as error:

@@ -1,15 +1,16 @@
 from typing import Literal, NamedTuple
 
+from companion.devices.device import DeviceProblem
+from companion.language.message import Text
+
 
 class Finding(NamedTuple):
     """With "warn" the table works but deserves a look. With "skip" nothing could be checked."""
 
     verdict: Literal["ok", "skip", "warn", "fail"]
-    message: str
-    fix: str = ""
+    message: Text
+    fix: Text | None = None
 
 
-def from_problem(problem: str) -> Finding:
-    """A device's problem is a sentence of cause, and then the next steps."""
-    cause, stop, fix = problem.partition(". ")
-    return Finding("fail", cause + stop.strip(), fix)
+def from_problem(problem: DeviceProblem) -> Finding:
+    return Finding("fail", problem.cause, problem.fix)

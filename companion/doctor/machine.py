@@ -78,14 +78,6 @@ class Machine:
                 return True
         return False
 
-    def usb_keyboards(self) -> list[str]:
-        names = []
-        for block in self.read("/proc/bus/input/devices").split("\n\n"):
-            name = re.search(r'^N: Name="(.*)"', block, re.MULTILINE)
-            if name and "Bus=0003" in block and re.search(r"Handlers=.*\bkbd\b", block):
-                names.append(" ".join(name[1].split()))
-        return list(dict.fromkeys(names))
-
     def _rows(self, name: str) -> list[list[str]]:
         return [
             line.split(":") for line in self.read(name).splitlines() if re.match(r"[^:#]+:[^:]*:\d+:", line)

@@ -2,6 +2,7 @@ import json
 
 from playwright.sync_api import expect
 
+from companion.config import DEFAULT_PINS
 from companion.panel import WIRED_BUTTONS
 from tests.support.served import wait_until
 
@@ -77,12 +78,12 @@ def test_swapped_wires_are_learnt_and_a_shared_pin_is_caught(screens, server, au
     server.press("seat1-probe")
     expect(heading).to_have_text("Press seat 1’s Probe")
     server.press("seat1-probe")
-    expect(page.get_by_role("alert")).to_contain_text("GPIO17 is already seat 1’s Process")
+    expect(page.get_by_role("alert")).to_contain_text("GPIO17 is taken: Seat 1’s Process")
     audit(page, "hardware-wiring")
     server.press("seat1-process")
     expect(heading).to_have_text("Press seat 1’s Free")
     page.get_by_role("button", name="Skip it").click()
-    for group in (*(f"seat {seat}" for seat in range(2, 7)), "the belt"):
+    for group in (*(f"seat {seat}" for seat in range(1, 7)), "the belt"):
         page.get_by_role("button", name=f"Skip {group}").click()
     expect(page.get_by_role("button", name="Save this wiring")).to_be_visible()
     audit(page, "hardware-wired")
@@ -90,8 +91,81 @@ def test_swapped_wires_are_learnt_and_a_shared_pin_is_caught(screens, server, au
 
     expect(heading).to_have_text("Hardware")
     learnt = json.loads((server.data / "button-pins.json").read_text())
-    assert learnt == {"seat1-process": 17, "seat1-probe": 4}
+    assert learnt == DEFAULT_PINS | {"seat1-process": 17, "seat1-probe": 4}
     page.close()
     wait_until(lambda: hardware(server)["test"] is None)
     server.press("seat1-process")
     assert wait_until(lambda: seats(server)) == [1]
+
+
+def test_a_button_that_jams_during_the_check_is_named(screens, server):
+    server.ok("PUT", "/api/hardware/wiring", {"pins": {"seat1-free": 27, "undo": 1}})
+    page = open_test(screens, server, "Check every button")
+    server.down("undo")
+    server.press("seat1-free")
+    expect(page.get_by_role("heading", level=1)).to_have_text("1 button needs a look")
+    expect(page.get_by_role("list", name="Never heard")).to_have_text("Undo (GPIO1), stuck down")
+
+
+def key(server, port, name):
+    for down in (True, False):
+        server.ok("PUT", f"/api/simulator/usb/{port}", {"key": name, "down": down})
+
+
+def test_a_keypad_is_heard_only_once_assigned_and_one_key_changes_one_button(screens, server, audit):
+    key(server, "1-1.2", "BTN_TRIGGER_HAPPY1")
+    key(server, "1-1.3", "KEY_KP1")
+    key(server, "1-1.4", "KEY_A")
+    page = open_test(screens, server)
+    devices = page.get_by_role("list", name="Plugged in").get_by_role("listitem")
+    devices.nth(2).get_by_role("button", name="Use as the scanner").click()
+    expect(devices).to_contain_text(["seats 1, 2, 3 and 4", "does not listen", "The card reader"])
+    audit(page, "hardware-usb")
+    before = hardware(server)["buttons"]
+
+    devices.nth(1).get_by_role("link", name="Use for buttons").click()
+    page.get_by_role("button", name="Learn Undo of The belt").click()
+    wait_until(lambda: hardware(server)["test"]["pins"])
+    key(server, "1-1.3", "KEY_KP0")
+    expect(page.get_by_role("heading", level=1)).to_have_text("1 button learnt")
+    page.get_by_role("button", name="Learn Process of Seat 6").click()
+    page.get_by_role("button", name="Not fitted", exact=True).click()
+    audit(page, "hardware-keypad")
+    page.get_by_role("button", name="Save this wiring").click()
+
+    expect(devices.nth(1)).to_contain_text("Buttons for the whole table")
+    changed = {each["name"]: each["inputs"] for each in hardware(server)["buttons"] if each not in before}
+    keypad = {"usb": "1-1.3", "key": "KEY_KP0", "model": "Simulated keyboard"}
+    assert changed == {"undo": [{"pin": 1}, keypad], "seat6-process": []}
+
+
+def test_a_display_on_the_tables_own_machine_takes_a_keyboard_and_a_scanner(screens, server, audit):
+    page = screens.display()
+    page.get_by_role("button", name="Use this keyboard").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Five keys for each seat")
+    audit(page, "display-keyboard")
+    page.keyboard.press("Escape")
+    for seated, name in enumerate(("Digit1", "Digit7", "KeyE"), 1):
+        page.keyboard.press(name, delay=80)
+        wait_until(lambda seated=seated: len(seats(server)) == seated)
+    server.begin(deck="starter")
+    # All at once, as a busy machine cannot be trusted to type as fast as a scanner.
+    page.evaluate(
+        """() => { for (const code of ["KeyL", "Digit0", "Digit1", "Enter"])
+            for (const type of ["keydown", "keyup"])
+            document.body.dispatchEvent(new KeyboardEvent(type, { code, bubbles: true })); }"""
+    )
+    assert wait_until(lambda: server.view()["game"]["belt"])[0]["card"] == "L01"
+
+    for card in ("L02", "L03", "L04"):
+        server.scan(card)
+    key(server, "1-1.2", "BTN_TRIGGER_HAPPY20")
+    voter = wait_until(lambda: server.view()["game"]["turn"])
+    key(server, "1-1.2", f"BTN_TRIGGER_HAPPY{5 * voter - 4}")
+    wait_until(lambda: server.view()["details"].get("chosen_slot"))
+    legend = page.get_by_title("Your buzzer")
+    expect(legend).to_be_visible()
+    audit(page, "display-buzzers")
+    legend.click()
+    expect(page.get_by_role("dialog")).to_contain_text("together to undo")
+    audit(page, "display-buzzer-keys")

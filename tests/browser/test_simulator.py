@@ -66,3 +66,13 @@ def test_a_watched_game_skips_to_the_scoring(screens, audit):
     tap(page, "Skip to the scoring")
     expect(display.get_by_text("Round 1 · Performance review")).to_be_visible()
     audit(page, "simulator-watch")
+
+
+def test_buzzers_plug_in_seat_a_player_and_light_up(screens, server, audit):
+    page = screens.open("/simulator", (1440, 900))
+    tap(page, "Look around")
+    tap(page, "Buzz! buzzers")
+    tap(page, "Buzzer 2: Next")
+    expect(page.get_by_role("group", name="Buzzer 2")).to_have_attribute("data-lit", "")
+    assert [each["seat"] for each in server.view()["table"]["seats"]] == [2]
+    audit(page, "simulator-buzzers")

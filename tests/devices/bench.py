@@ -13,9 +13,12 @@ from companion.devices.fitted import Devices
 from companion.devices.leds import strip
 from companion.devices.readers import driver
 from companion.devices.readers.simulated import SimulatedReader
-from tests.devices.far_ends import Heard, Lgpio, RpiGpio, Spidev
+from companion.devices.usb import bus
+from companion.devices.usb import driver as usb_driver
+from tests.devices.far_ends import Gpiod, Heard, Lgpio, RpiGpio, Spidev
+from tests.devices.usb.linux import Linux
 
-__all__ = ["dev", "heard", "lgpio", "plug_in", "rpi_gpio", "spidev", "start"]
+__all__ = ["dev", "gpiod", "heard", "lgpio", "linux", "plug_in", "rpi_gpio", "spidev", "start"]
 
 ZERO_2_W = 0x902120
 
@@ -26,10 +29,12 @@ def dev(tmp_path, monkeypatch):
     folder.mkdir()
     monkeypatch.setattr(libraries, "DEV", folder)
     monkeypatch.setattr(driver, "DEV", folder)
+    monkeypatch.setattr(bus, "ROOT", tmp_path)
+    monkeypatch.setattr(usb_driver, "LOOK_SECONDS", 0.02)
     monkeypatch.setattr(strip, "BUFFER_SIZE_FILE", tmp_path / "bufsiz")
     monkeypatch.setattr(device, "RETRY_SECONDS", 0.01)
     monkeypatch.setattr(gpiozero.pins.local, "get_pi_revision", lambda: ZERO_2_W)
-    for module in ("lgpio", "RPi", "RPi.GPIO", "spidev"):
+    for module in ("evdev", "gpiod", "gpiod.line", "lgpio", "RPi", "RPi.GPIO", "spidev"):
         monkeypatch.setitem(sys.modules, module, None)
     yield folder
     for module in ("gpiozero.pins.lgpio", "gpiozero.pins.rpigpio"):
@@ -40,6 +45,19 @@ def dev(tmp_path, monkeypatch):
 def lgpio(dev, monkeypatch):
     monkeypatch.setitem(sys.modules, "lgpio", Lgpio(dev))
     return sys.modules["lgpio"]
+
+
+@pytest.fixture
+def gpiod(dev, monkeypatch):
+    monkeypatch.setitem(sys.modules, "gpiod", Gpiod(dev))
+    monkeypatch.setitem(sys.modules, "gpiod.line", Gpiod.line)
+    return sys.modules["gpiod"]
+
+
+@pytest.fixture
+def linux(dev, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "evdev", Linux(tmp_path))
+    return sys.modules["evdev"]
 
 
 @pytest.fixture

@@ -1,10 +1,12 @@
 """Stand-ins for the C libraries under gpiozero and the LEDs, and a listener that remembers."""
 
 import errno
+import os
 import time
 from types import SimpleNamespace
 
 from companion.devices.leds.simulated import SimulatedLeds
+from companion.language.catalogue import words
 from tests.support.served import wait_until
 
 
@@ -13,6 +15,7 @@ class Heard:
         self.edges, self.stuck_buttons, self.scans, self.statuses = [], [], [], []
         self.raw = b""
         self.problems = {}
+        self.doubts, self.buzzer_seats, self.playing = [], [], False
 
     def edge(self, name, down):
         self.edges.append((name, down))
@@ -24,14 +27,21 @@ class Heard:
         self.scans.append(tag)
 
     def doubtful_scan(self, tag, whole):
-        pass
+        self.doubts.append(tag)
 
     def reader_bytes(self, data):
         self.raw += data
 
     def device_status(self, device, problem):
+        problem = problem and words(problem)
         self.statuses.append((device, problem))
         self.problems[device] = problem
+
+    def buzzers(self, seats):
+        self.buzzer_seats = seats
+
+    def is_playing(self):
+        return self.playing
 
     def problem(self, device):
         wait_until(lambda: self.problems.get(device))
@@ -186,3 +196,60 @@ class Spidev:
         if self.refusal:
             raise OSError(self.refusal, errno.errorcode[self.refusal])
         self.opened = bus, device
+
+
+class Gpiod(Header):
+    """Version 2 of libgpiod's bindings. A request is readable while it has edges waiting."""
+
+    line = SimpleNamespace(
+        Direction=SimpleNamespace(INPUT="in"),
+        Bias=SimpleNamespace(PULL_UP="up"),
+        Edge=SimpleNamespace(BOTH="both"),
+        Value=SimpleNamespace(INACTIVE=0),
+    )
+    LineSettings = SimpleNamespace
+
+    def __init__(self, dev):
+        super().__init__()
+        (dev / "gpiochip0").touch()
+
+    def Chip(self, path):
+        return self
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        pass
+
+    close = __exit__
+
+    def get_info(self):
+        return SimpleNamespace(label="pinctrl-bcm2835")
+
+    def request_lines(self, config, consumer):
+        ((pin, settings),) = config.items()
+        assert vars(settings) == {"direction": "in", "bias": "up", "edge_detection": "both"}
+        if pin in self.busy:
+            raise OSError(errno.EBUSY, "Device or resource busy")
+        self._pull(pin, True)
+        return _LineRequest(self, pin)
+
+
+class _LineRequest:
+    def __init__(self, header, pin):
+        self._header, self._pin, self.get_value = header, pin, header.level
+        self._near_end, self._far_end = os.pipe()
+        header.callbacks[pin] = [lambda: os.write(self._far_end, bytes([header.level(pin)]))]
+
+    def fileno(self):
+        return self._near_end
+
+    def read_edge_events(self):
+        kinds = SimpleNamespace(FALLING_EDGE=0)
+        return [SimpleNamespace(event_type=level, Type=kinds) for level in os.read(self._near_end, 64)]
+
+    def release(self):
+        del self._header.callbacks[self._pin]
+        os.close(self._near_end)
+        os.close(self._far_end)

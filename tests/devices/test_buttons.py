@@ -4,7 +4,10 @@ from pathlib import Path
 import pytest
 
 from companion.config import DEFAULT_PINS
+from companion.devices.buttons.wiring import as_lists
+from companion.devices.rewiring import replace_pins
 from companion.errors import Malformed, NotFound, Unavailable
+from companion.language.catalogue import words
 from tests.support.served import wait_until
 
 REAL = "[buttons]\n"
@@ -13,7 +16,7 @@ REAL = "[buttons]\n"
 def ready(devices, header, pins=None):
     wait_until(lambda: header.watched() == set(pins or DEFAULT_PINS.values()))
     # The pins are opened under a lock, which this waits for.
-    devices.watch_all_pins(None)
+    devices.watch_inputs(None)
 
 
 @pytest.fixture(params=["lgpio", "rpi_gpio"])
@@ -29,7 +32,7 @@ def test_every_button_gives_its_edges_through_each_library(start, heard, header)
         header.set(pin, False)
 
     assert heard.edges == [(name, down) for name in DEFAULT_PINS for down in (True, False)]
-    assert type(header).__name__.lower() in devices.descriptions()["buttons"].lower().replace(".", "")
+    assert type(header).__name__.lower() in words(devices.descriptions()["buttons"]).lower().replace(".", "")
     assert devices.simulated.buttons is None
     assert heard.statuses == []
     devices.close()
@@ -53,7 +56,7 @@ def test_the_header_is_found_by_its_label(start, lgpio, label):
     devices = start(REAL)
     ready(devices, lgpio)
     assert lgpio.handles == [15 << 16]
-    assert "gpiochip15" in devices.descriptions()["buttons"]
+    assert "gpiochip15" in words(devices.descriptions()["buttons"])
 
 
 def test_another_boards_pins_are_left_alone_unless_the_config_names_them(start, heard, lgpio):
@@ -127,7 +130,7 @@ def test_lgpio_is_not_imported_in_the_folder_that_the_service_starts_in(start, h
     monkeypatch.chdir(folder)
     del sys.modules["lgpio"]
     devices = start(REAL)
-    wait_until(lambda: "lgpio" in devices.descriptions()["buttons"])
+    wait_until(lambda: "lgpio" in words(devices.descriptions()["buttons"]))
     ready(devices, sys.modules["lgpio"])
 
     assert Path.cwd() == folder
@@ -137,7 +140,7 @@ def test_lgpio_is_not_imported_in_the_folder_that_the_service_starts_in(start, h
 def test_a_table_with_fewer_seats_opens_only_its_own_pins(start, lgpio):
     devices = start("[buttons.pins]\nseat1-probe = 5\nseat2-probe = 6")
     ready(devices, lgpio, [5, 6])
-    assert devices.pins() == {"seat1-probe": 5, "seat2-probe": 6}
+    assert devices.pins.pins == as_lists({"seat1-probe": 5, "seat2-probe": 6})
 
 
 def test_simulated_presses_work_at_once_and_unknown_names_are_refused(start, heard):
@@ -156,11 +159,11 @@ def test_watching_reports_every_usable_pin_in_place_of_names(start, heard, heade
     ready(devices, header, [5])
     header.set(5, True)
     seen = []
-    devices.watch_all_pins(lambda pin, down: seen.append((pin, down)))
+    devices.watch_inputs(lambda pin, down: seen.append((pin, down)))
     assert header.watched() == set(range(28)) - {8, 10, 11}
     header.set(5, False)
     header.set(26, True)
-    devices.watch_all_pins(None)
+    devices.watch_inputs(None)
     header.set(26, False)
     header.set(5, True)
 
@@ -170,9 +173,9 @@ def test_watching_reports_every_usable_pin_in_place_of_names(start, heard, heade
 
 def test_after_learning_only_a_button_that_never_opened_is_stuck(start, heard):
     devices = start(before=lambda devices: devices.simulated.buttons.set("doubler", True))
-    devices.watch_all_pins(lambda pin, down: None)
+    devices.watch_inputs(lambda pin, down: None)
     devices.simulated.buttons.set("undo", True)
-    devices.watch_all_pins(None)
+    devices.watch_inputs(None)
     devices.simulated.buttons.set("undo", False)
 
     assert heard.stuck_buttons == ["doubler", "doubler"]
@@ -181,22 +184,22 @@ def test_after_learning_only_a_button_that_never_opened_is_stuck(start, heard):
 
 def test_learnt_wiring_applies_at_once_and_after_a_restart(start, heard):
     devices = start()
-    devices.use_pins({"undo": DEFAULT_PINS["slot-a"]})
+    replace_pins(devices, {"undo": DEFAULT_PINS["slot-a"]})
     devices.simulated.buttons.set("slot-a", True)
     devices.simulated.buttons.set("slot-b", True)
     devices.close()
     start().simulated.buttons.set("slot-a", True)
 
-    assert heard.edges == [("undo", True), ("undo", True)]
-    assert start("[buttons]\nsimulate = true\npins = { doubler = 5 }").pins() == {"doubler": 5}
+    assert heard.edges == [("undo", True), ("undo", False), ("undo", True)]
+    assert start("[buttons]\nsimulate = true\npins = { doubler = 5 }").pins.pins == as_lists({"doubler": 5})
 
 
 @pytest.mark.parametrize("pins", [{}, {"undo": 10}, {"undo": 4, "doubler": 4}, {"redo": 4}, {"undo": True}])
 def test_bad_wiring_is_refused_and_changes_nothing(start, tmp_path, pins):
     devices = start()
     with pytest.raises(Malformed):
-        devices.use_pins(pins)
-    assert devices.pins() == DEFAULT_PINS
+        replace_pins(devices, pins)
+    assert devices.pins.pins == as_lists(DEFAULT_PINS)
     assert not (tmp_path / "data").exists()
 
 
@@ -204,8 +207,8 @@ def test_wiring_that_cannot_be_saved_is_not_applied(start, tmp_path):
     devices = start()
     (tmp_path / "data").touch()
     with pytest.raises(Unavailable, match="could not be saved"):
-        devices.use_pins({"undo": 4})
-    assert devices.pins() == DEFAULT_PINS
+        replace_pins(devices, {"undo": 4})
+    assert devices.pins.pins == as_lists(DEFAULT_PINS)
 
 
 @pytest.mark.parametrize("content", [b"", bytes(64), b'{"undo": 4', b'{"undo": 10}', b'{"\xff": 1}'])
@@ -214,8 +217,8 @@ def test_damaged_learnt_wiring_is_named_and_can_be_learnt_again(start, heard, tm
     (tmp_path / "data/button-pins.json").write_bytes(content)
     devices = start()
     assert "Learn it again" in heard.problem("buttons")
-    assert devices.pins() == {}
-    devices.use_pins({"undo": 4})
+    assert devices.pins.pins == as_lists({})
+    replace_pins(devices, {"undo": 4})
     heard.recovery("buttons")
 
 
@@ -223,5 +226,21 @@ def test_each_device_can_be_turned_off(start, heard):
     devices = start('buttons.driver = "none"\nreader.port = "none"\nleds.driver = "none"', simulate=False)
     devices.play(lambda now: (b"", now))
     devices.close()
-    assert set(devices.descriptions().values()) == {"turned off in the config"}
+    assert {words(devices.descriptions()[name]) for name in ("buttons", "reader", "leds")} == {
+        "turned off in the config"
+    }
     assert heard.statuses == []
+
+
+def test_gpiod_comes_before_lgpio_and_names_stuck_and_busy_pins(start, heard, gpiod, lgpio):
+    gpiod.held.add(17)
+    gpiod.busy.add(14)
+    devices = start(REAL)
+    assert "slot-c (GPIO14): Device or resource busy" in heard.problem("buttons")
+    gpiod.set(4, True)
+    gpiod.set(4, False)
+    wait_until(lambda: heard.edges == [("seat1-process", True), ("seat1-process", False)])
+
+    assert (heard.stuck_buttons, lgpio.handles) == (["seat1-probe"], [])
+    devices.close()
+    assert gpiod.watched() == set()

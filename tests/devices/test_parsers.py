@@ -9,6 +9,7 @@ from companion.devices.readers import models, pn532
 from companion.devices.readers.lines import LinesParser
 from companion.devices.readers.pn532 import Pn532Parser
 from companion.devices.readers.rdm6300 import Rdm6300Parser
+from companion.language.catalogue import words
 
 h = bytes.fromhex
 
@@ -24,14 +25,21 @@ def polling_pn532():
     return parser
 
 
+def primed_rdm6300():
+    """It has had one frame of each tag, so the next confirms it."""
+    parser = Rdm6300Parser()
+    parser.feed(RDM6300 + models.rdm6300_scan("01C8F00800"), 0)
+    return parser
+
+
 FRAMES = [
     (LinesParser, b"C017\r", "C017"),
     (LinesParser, models.gm65_scan("C017"), "C017"),
     (LinesParser, b"UID 047BCB51962280\r\n", "047BCB51962280"),
     (LinesParser, models.rc522_sketch_scan("8A4CB512"), "8A4CB512"),
-    (Rdm6300Parser, RDM6300, "0D00319CD0"),
+    (primed_rdm6300, RDM6300, "0D00319CD0"),
     (Rdm6300Parser, ID_20LA, "0500207B32"),
-    (Rdm6300Parser, h("02 30 31 43 38 46 30 30 38 30 30 33 31 03"), "01C8F00800"),
+    (primed_rdm6300, h("02 30 31 43 38 46 30 30 38 30 30 33 31 03"), "01C8F00800"),
     (polling_pn532, models.PN532_ACK + PN532_CARD, "047BCB51962280"),
     (polling_pn532, h("00 00 FF 0C F4 D5 4B 01 01 00 02 18 04 8A 4C B5 12 23 00"), "8A4CB512"),
 ]
@@ -156,19 +164,22 @@ def test_a_minute_of_random_bytes_is_no_scan_and_short_codes_are_read_after_it()
 def test_the_firmwares_error_stands_until_it_is_ready():
     parser = LinesParser()
     parser.feed(b"# error the RC522 does not answer: check its wires\r\n# something else\r\n", 0)
-    assert parser.problem == "The reader reports a fault: the RC522 does not answer: check its wires."
+    assert (
+        words(parser.problem.cause)
+        == "The reader reports a fault: the RC522 does not answer: check its wires."
+    )
     parser.feed(b"# ready RC522 version 0x92\r\n", 1)
     assert parser.problem is None
 
 
 def test_the_125_khz_datasheets_examples_are_read():
     rdm630, id_12la = b"\x0262E3086CED08\x03", b"\x020C000621A58E\r\n\x03"
-    assert read(Rdm6300Parser(), rdm630, id_12la) == ["62E3086CED", "0C000621A5"]
+    assert read(Rdm6300Parser(), rdm630, rdm630, id_12la) == ["62E3086CED", "0C000621A5"]
 
 
 def test_an_rdm6300_gives_each_sound_frame_but_never_zeros():
     assert models.rdm6300_scan("0D00319CD0") == RDM6300
-    assert read(Rdm6300Parser(), RDM6300 * 77) == ["0D00319CD0"] * 77
+    assert read(Rdm6300Parser(), RDM6300 * 77) == ["0D00319CD0"] * 76
     assert read(Rdm6300Parser(), models.rdm6300_scan("0000000000")) == []
 
 
@@ -204,7 +215,7 @@ def test_a_pn532_that_loses_power_is_named_and_then_set_up_again():
     parser, chip = polling_pn532(), models.Pn532Chip()
     for now in (1, 2, 3):
         parser.feed(b"", now)
-    assert "HSU" in parser.problem
+    assert "HSU" in str(parser.problem)
     chip.card = "8A4CB512"
     tags = [parser.feed(chip.answer(parser.take_output()), 3) for _ in range(3)]
 
@@ -235,3 +246,39 @@ def test_after_any_noise_the_next_card_is_read(make, frame, tag, noise):
         assert len(pickle.dumps(parser)) < 1500
     parser.feed(b"", 0.2)
     assert parser.feed(frame, 0.3)[-1:] == [tag]
+
+
+@pytest.mark.parametrize(
+    ("data", "tag"),
+    [
+        (b"\\000026L02\r", "L02"),
+        (b"]Q2\\000026L02\r", "L02"),
+        (b"Card UID: 3C 9A 5 D1\r\n", "3C9A05D1"),
+        (b"0x4 0xA1 0x2B 0x7\r\n", "04A12B07"),
+        (b"  UID Value: 0x4 0xA1 0x2B 0x7\r\n", "04A12B07"),
+        (b"L02\nL03\r", "L02L03"),
+        (b"A cow\r\nin a field\r", "ACOWINAFIELD"),
+        (b"one\ntwo\nthree\r\n", "ONETWOTHREE"),
+        (b"BEGIN:VCARD\r\nFN:Cow\r\nEND:VCARD\r\n", "BEGIN:VCARDFN:COWEND:VCARD"),
+    ],
+)
+def test_markers_unpadded_bytes_and_inner_line_ends_give_one_scan(data, tag):
+    assert read(LinesParser(), data) == [tag]
+
+
+@pytest.mark.parametrize("data", [b"L02\nL03\r", b"BEGIN:VCARD\r\nFN:Cow\r\nEND:VCARD\r\n"])
+def test_a_qr_code_of_several_lines_is_one_scan_when_it_trickles_in(data):
+    assert len(read(LinesParser(), *(bytes([byte]) for byte in data))) == 1
+
+
+@pytest.mark.parametrize("end", [b"\r", b"\n", b"\r\n"])
+def test_codes_that_end_alike_stay_apart_however_close_they_come(end):
+    assert read(LinesParser(), end.join([b"L01", b"L02", b"L03", b""])) == ["L01", "L02", "L03"]
+
+
+def test_a_lone_rdm6300_frame_is_only_doubtful_but_an_id_12la_sends_once():
+    parser = Rdm6300Parser()
+    assert parser.feed(RDM6300, 0) + parser.feed(RDM6300, 5) == []
+    assert parser.doubtful[-1] == ("0D00319CD0", True)
+    assert parser.feed(RDM6300, 5.065) == ["0D00319CD0"]
+    assert Rdm6300Parser().feed(ID_20LA, 0) == ["0500207B32"]

@@ -10,6 +10,7 @@ from companion.devices.readers import models
 from companion.devices.readers.driver import exchange, open_port
 from companion.devices.readers.lines import LinesParser
 from companion.errors import Malformed
+from companion.language.catalogue import words
 from tests.support.served import wait_until
 
 AUTO = '[reader]\nport = "auto"\n'
@@ -58,7 +59,7 @@ def test_a_stalled_thread_does_not_cut_a_scan_in_two(plug_in):
 
 
 @pytest.mark.parametrize(
-    ("protocol", "scan"), [("lines", models.gm65_scan), ("rdm6300", models.rdm6300_scan)]
+    ("protocol", "scan"), [("lines", models.gm65_scan), ("rdm6300", lambda tag: 2 * models.rdm6300_scan(tag))]
 )
 def test_absent_at_boot_then_unplugged_and_back_under_another_name(
     start, heard, plug_in, dev, protocol, scan
@@ -76,7 +77,7 @@ def test_absent_at_boot_then_unplugged_and_back_under_another_name(
 
     assert heard.scans == ["0D00319CD0", "000414CD7E"]
     assert heard.problems["reader"] is None
-    assert "ttyACM1, at 9600 baud" in devices.descriptions()["reader"]
+    assert "ttyACM1, at 9600 baud" in words(devices.descriptions()["reader"])
 
 
 def test_a_pn532_is_polled_and_set_up_again_after_a_replug(start, heard):

@@ -117,7 +117,7 @@ class Build:
         self.loop.start()
         devices.start()
         wait_until(lambda: self.header.watched() == set(self.pins.values()))
-        devices.watch_all_pins(None)
+        devices.watch_inputs(None)
 
     def do(self, work):
         return self.loop.submit(lambda table, _: work(table)).result(60)

@@ -16,6 +16,7 @@ from companion.devices.readers.models import GM65_ACK, PN532_ACK, Pn532Chip, rdm
 from companion.doctor import devices, machine, system
 from companion.doctor.checkup import check_up
 from companion.doctor.machine import BOOT_CONFIG, Machine
+from companion.language.catalogue import words
 from companion.paths import SERVICE_CONFIG
 from companion.storage import schema
 from companion.storage.folder import FILE_NAME, SPARE_NAME
@@ -55,15 +56,10 @@ class Pi:
     def throttled(self, flags):
         self.write("/usr/bin/vcgencmd", f"#!/bin/sh\necho throttled={flags}").chmod(0o755)
 
-    def keyboard(self, name):
-        self.write(
-            "/proc/bus/input/devices", f'I: Bus=0003\nN: Name="{name}"\nH: Handlers=sysrq kbd leds event0'
-        )
-
     def report(self, *verdicts):
         findings = check_up(self.machine, None, None)
         return "\n".join(
-            f"{finding.verdict} {subject}: {finding.message} {finding.fix}"
+            f"{finding.verdict} {words(subject)}: {words(finding.message)} {words(finding.fix)}"
             for subject, finding in findings
             if finding.verdict in verdicts
         )
@@ -160,13 +156,40 @@ def test_spi_that_is_off(pi, spidev):
     assert "SPI is off" in pi.complaint()
 
 
-def test_a_scanner_in_keyboard_mode_is_named(pi):
+def test_a_scanner_that_types_is_named_until_it_is_chosen(pi, linux):
     pi.reader.unplug()
     assert "No card reader" in pi.complaint()
-    pi.keyboard("BF SCAN SCAN KEYBOARD")
-    assert '"BF SCAN SCAN KEYBOARD" is in keyboard mode' in pi.complaint()
-    pi.keyboard("HID 28e9:0380")
-    assert 'If "HID 28e9:0380" is your scanner' in pi.report("warn")
+    keyboard = linux.plug("1-1.2", "keypad")
+    assert 'If "HID 04d9:1203" is your scanner' in pi.report("warn")
+    keyboard.unplug()
+    linux.plug("1-1.4", "scanner")
+    assert 'protocol = "keyboard" and port = "1-1.4"' in pi.complaint()
+    pi.write(SERVICE_CONFIG, 'reader = { protocol = "keyboard", port = "1-1.4" }')
+    assert pi.report("warn", "fail") == ""
+    pi.write(SERVICE_CONFIG, 'reader = { protocol = "keyboard", port = "1-1.3" }')
+    assert "no scanner on USB port 1-1.3" in pi.complaint()
+
+
+def test_usb_buttons_are_tried_and_a_strangers_keyboard_is_not(pi, linux):
+    buzzers = linux.plug("1-1.2", "buzz")
+    linux.plug("1-1.3", "keypad", refusal=errno.EIO)
+    for lamp in buzzers.folder.glob("leds/*/brightness"):
+        lamp.chmod(0o444)
+    assert "lamps" in pi.complaint()
+    for lamp in buzzers.folder.glob("leds/*/brightness"):
+        lamp.chmod(0o664)
+    assert pi.report("warn", "fail") == ""
+    assert "20 keys" in pi.report("ok")
+
+    buzzers.key("BTN_TRIGGER_HAPPY3", True)
+    assert "BTN_TRIGGER_HAPPY3" in pi.complaint()
+    buzzers.refusal = errno.EACCES
+    assert "input group" in pi.complaint()
+    buzzers.unplug()
+    linux.plug("1-1.2", "encoder")
+    assert "has no buttons yet" in pi.complaint()
+    pi.write("/var/lib/companion/usb-inputs.json", '{"keys": {"undo": [{"usb": "1-1.5", "key": "BTN_TOP"}]}}')
+    assert "1-1.5 are not plugged in" in pi.report("fail")
 
 
 def test_the_reader_is_listened_to_and_its_codes_are_not_shown(pi, monkeypatch):
@@ -242,7 +265,7 @@ def test_bytes_that_do_not_fit_the_protocol_are_blamed_on_it(hear, protocol, dat
         ("rdm6300", FRAME[1:]),
         ("rdm6300", FRAME[:-1]),
         ("rdm6300", b"\n\x03" + rdm6300_scan("00" * 5) + FRAME[:-1] + b"\r"),
-        ("rdm6300", b"\xfe" + FRAME[5:] + FRAME),
+        ("rdm6300", b"\xfe" + FRAME[5:] + FRAME * 2),
     ],
 )
 def test_chatter_acks_and_cut_frames_are_no_fault(hear, protocol, data):

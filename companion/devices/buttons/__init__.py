@@ -1,1 +1,1 @@
-"""Push buttons between a GPIO and ground."""
+"""Buttons, and the pins on the header that they can be wired to."""

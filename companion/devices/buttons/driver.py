@@ -1,106 +1,103 @@
 """Holds the buttons' pins open and passes on their edges."""
 
 import threading
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 
 from companion.devices.buttons.libraries import PinLibrary
+from companion.devices.buttons.router import Router
 from companion.devices.device import Device, DeviceProblem, Listener
+from companion.language.message import Message, say
 
-PinWatcher = Callable[[int, bool], None]
-
-
-def open_input(library: PinLibrary, pin: int) -> Any:
-    from gpiozero import DigitalInputDevice
-
-    # Not Button, which runs a thread for each pin. No bounce_time, which delays and drops presses.
-    return DigitalInputDevice(pin, pull_up=True, pin_factory=library.factory)
+Pins = Mapping[str, Sequence[int]]
 
 
-def close_input(button: Any) -> None:
-    # gpiozero leaves lgpio's callback in place when it closes a pin.
-    button.pin.when_changed = None
-    button.close()
+def named_pins(pins: Pins, among: Iterable[int]) -> list[Message]:
+    chosen = set(among)
+    return [
+        say("devices.button-on-pin", button=name, pin=pin)
+        for name, each in pins.items()
+        for pin in each
+        if pin in chosen
+    ]
 
 
-def describe_failures(pins: dict[str, int], failures: dict[int, str]) -> str:
-    failed = [f"{name} (GPIO{pin})" for name, pin in pins.items() if pin in failures]
-    who = "any button" if len(failed) == len(pins) else ", ".join(failed)
-    cause = next(iter(failures.values())).replace("'", "").rstrip(".")
-    advice = (
-        "RPi.GPIO cannot watch pins on Linux 6.6 or later: run sudo apt install python3-lgpio."
-        if "edge detection" in cause
-        else "Stop any other program that uses the pins, and turn off I2C and the serial console."
+def describe_failures(pins: Pins, failures: dict[int, str]) -> DeviceProblem:
+    error = next(iter(failures.values())).replace("'", "").rstrip(".")
+    return DeviceProblem(
+        say("devices.no-pin-opens", error=error)
+        if len(failures) == sum(map(len, pins.values()))
+        else say("devices.pin-does-not-open", buttons=named_pins(pins, failures), error=error),
+        say("devices.rpi-gpio-too-old-fix" if "edge detection" in error else "devices.pin-busy-fix"),
     )
-    return f"The pin cannot be opened for {who}: {cause}. {advice}"
 
 
-class ButtonDriver(Device):
+class PinDriver(Device):
     """A pin stays open once it is opened, and new wiring only changes where its edges go.
 
     Closing a pin while it bounces can raise inside gpiozero, on the one thread that serves every button.
     """
 
-    def __init__(self, open_library: Callable[[], PinLibrary], listener: Listener) -> None:
+    def __init__(self, open_library: Callable[[], PinLibrary], router: Router, listener: Listener) -> None:
         super().__init__("buttons", listener)
-        self.pins: dict[str, int] = {}
-        self._open_library = open_library
+        self.pins: Pins = {}
+        self._open_library, self._router = open_library, router
         self._library: PinLibrary | None = None
-        self._inputs: dict[int, Any] = {}
+        self._open: set[int] = set()
         self._opening = threading.RLock()
         self._needs_retry = threading.Event()
-        self._wiring_problem: str | None = None
-        self._pin_problem: str | None = None
-        self._routing = threading.RLock()
-        self._names: dict[int, str] = {}
-        self._watcher: PinWatcher | None = None
-        self._watched: list[int] = []
-        self._down_since_opened: set[int] = set()
-        self._reported_down: set[str] = set()
+        self._wiring_problem: DeviceProblem | None = None
+        self._pin_problem: DeviceProblem | None = None
+        self._spare: list[int] = []
 
-    def wire(self, pins: dict[str, int], problem: str | None = None) -> None:
+    def wire(self, pins: Pins, problem: DeviceProblem | None = None) -> None:
         """`problem` stands for as long as this wiring does."""
         with self._opening:
-            self.pins = dict(pins)
-            self._wiring_problem = problem
-            self._reroute(self._watcher)
+            self.pins, self._wiring_problem = pins, problem
+            self._router.wire(int, pins)
+            self._open_soon()
 
-    def watch(self, watcher: PinWatcher | None, pins: Iterable[int]) -> None:
+    def open_also(self, pins: Iterable[int]) -> None:
+        """Pins that are no button's, for while the wiring is learnt."""
         with self._opening:
-            if watcher is not None or self._watcher is not None:
-                self._watched = list(pins) if watcher else []
-                self._reroute(watcher)
+            self._spare = list(pins)
+            self._open_soon()
+
+    def is_open(self, pin: int) -> bool:
+        return pin in self._open
 
     def open_missing(self) -> None:
         with self._opening:
             if self._closing.is_set():
                 return
-            if self._library is None:
-                self._library = self._open_library()
-                self.description = self._library.description
+            wired = [pin for each in self.pins.values() for pin in each]
             failures = {}
-            for pin in dict.fromkeys([*self.pins.values(), *self._watched]):
+            for pin in dict.fromkeys([*wired, *self._spare]):
+                # Only now, so that a table with no pins loads no pin library.
+                self._library = self._library or self._open_library()
+                self.description = self._library.description
                 try:
-                    if pin not in self._inputs:
+                    if pin not in self._open:
                         self._open_pin(self._library, pin)
                 # Each pin library has errors of its own, and one bad pin must not cost the others.
                 except Exception as error:
-                    if pin in self.pins.values():
+                    if pin in wired:
                         # Only the text: the error itself would keep gpiozero's claim on the pin alive.
-                        failures[pin] = str(error)
+                        failures[pin] = getattr(error, "strerror", None) or str(error)
             self._pin_problem = describe_failures(self.pins, failures) if failures else None
-            if self._pin_problem:
-                raise DeviceProblem(self._pin_problem)
+            if failures:
+                raise describe_failures(self.pins, failures)
             self._report(self._wiring_problem)
 
     def close(self) -> None:
         super().close()
         with self._opening:
-            while self._inputs:
-                close_input(self._inputs.popitem()[1])
             if self._library is not None:
-                self._library.factory.close()
+                self._library.close()
                 self._library = None
+            while self._open:
+                self._tell(self._router.edge, self._open.pop(), False)
+            self._router.wire(int, {})
 
     def _run(self) -> None:
         self._needs_retry.clear()
@@ -111,43 +108,18 @@ class ButtonDriver(Device):
     def _wake(self) -> None:
         self._needs_retry.set()
 
-    def _reroute(self, watcher: PinWatcher | None) -> None:
-        with self._routing:
-            for name in sorted(self._reported_down):
-                self._pass_on(name, False)
-            self._watcher = watcher
-            self._names = {} if watcher else {pin: name for name, pin in self.pins.items()}
-            for pin in sorted(self._down_since_opened):
-                self._name_as_stuck(pin)
+    def _open_soon(self) -> None:
         if self._library is not None:
             self._tell(self.open_missing)
         self._wake()
 
     def _open_pin(self, library: PinLibrary, pin: int) -> None:
-        button = self._inputs[pin] = open_input(library, pin)
-        with self._routing:
-            button.when_activated = lambda: self._edge(pin, True)
-            button.when_deactivated = lambda: self._edge(pin, False)
-            if button.is_active:
-                self._down_since_opened.add(pin)
-                self._name_as_stuck(pin)
-
-    def _name_as_stuck(self, pin: int) -> None:
-        if name := self._names.get(pin):
-            self._reported_down.add(name)
-            self._tell(self._listener.stuck, name)
+        with self._router.lock:
+            down = library.open(pin, partial(self._edge, pin))
+            self._open.add(pin)
+            if down:
+                self._tell(self._router.found_down, pin)
 
     def _edge(self, pin: int, down: bool) -> None:
-        with self._routing:
-            if not down:
-                self._down_since_opened.discard(pin)
-            name = self._names.get(pin)
-            if self._watcher is not None:
-                self._tell(self._watcher, pin, down)
-            elif name is not None and down != (name in self._reported_down):
-                self._pass_on(name, down)
-
-    def _pass_on(self, name: str, down: bool) -> None:
-        (self._reported_down.add if down else self._reported_down.discard)(name)
-        if self._tell(self._listener.edge, name, down):
+        if self._tell(self._router.edge, pin, down):
             self._report(self._pin_problem or self._wiring_problem)

@@ -4,8 +4,9 @@ import threading
 
 from gpiozero.pins.mock import MockFactory, MockPin
 
-from companion.devices.buttons.libraries import PinLibrary
+from companion.devices.buttons.libraries import Gpiozero, PinLibrary
 from companion.errors import NotFound
+from companion.language.message import say
 
 
 class _WiredPin(MockPin):  # type: ignore[misc]
@@ -29,11 +30,11 @@ class SimulatedButtons:
         self._lock = threading.Lock()
 
     def open_library(self) -> PinLibrary:
-        return PinLibrary(self._header, "simulated, on gpiozero's mock pins")
+        return Gpiozero(self._header, say("devices.mock-pins"))
 
     def set(self, name: str, down: bool) -> None:
         if name not in self._pins:
-            raise NotFound(f"This table has no such button. Use one of: {', '.join(self._pins)}.")
+            raise NotFound(say("devices.no-such-button", buttons=", ".join(self._pins)))
         with self._lock:
             pin = self._pins[name]
             pin.held = down

@@ -1,40 +1,54 @@
-"""Which button is on which pin: the config's word, else what was learnt, else the reference build."""
+"""Which button is on which pins: the config's word, else what was learnt, else the reference build."""
 
-import os
 from pathlib import Path
 
 import msgspec
 
 from companion.config import DEFAULT_PINS, Config, check_pins
+from companion.devices.buttons.driver import Pins
+from companion.devices.device import DeviceProblem
 from companion.errors import Malformed
+from companion.language.message import say
 from companion.paths import WIRING_NAME
+from companion.storage.folder import drafting
 
 
-def learnt_pins(config: Config, data_dir: Path) -> dict[str, int] | None:
+def as_lists(pins: dict[str, int]) -> Pins:
+    return {name: [pin] for name, pin in pins.items()}
+
+
+def check_wiring(pins: Pins, config: Config) -> None:
+    check_pins(((name, pin) for name, each in pins.items() for pin in each), config)
+
+
+def damaged(path: Path, error: Exception) -> DeviceProblem:
+    reason = error.said if isinstance(error, Malformed) else str(error)
+    return DeviceProblem(
+        say("devices.wiring-damaged", path=str(path), error=reason), say("devices.wiring-damaged-fix")
+    )
+
+
+def pins_in_use(config: Config, data_dir: Path) -> Pins:
+    """Raises DeviceProblem if that would be learnt wiring which is damaged, or clashes with the config."""
+    if config.buttons.pins:
+        return as_lists(config.buttons.pins)
     path = data_dir / WIRING_NAME
     try:
-        pins = msgspec.json.decode(path.read_bytes(), type=dict[str, int])
-        check_pins(pins, config)
+        learnt = msgspec.json.decode(path.read_bytes(), type=dict[str, int | list[int]])
+        pins = {name: [each] if isinstance(each, int) else each for name, each in learnt.items()}
+        check_wiring(pins, config)
     except FileNotFoundError:
-        return None
+        return as_lists(DEFAULT_PINS)
     except (OSError, ValueError, msgspec.DecodeError, Malformed) as error:
-        raise Malformed(
-            f"The learnt wiring in {path} cannot be used ({str(error).rstrip('.')}). "
-            "Learn it again on the hardware page, or delete that file."
-        ) from error
+        raise damaged(path, error) from error
     return pins
 
 
-def pins_in_use(config: Config, data_dir: Path) -> dict[str, int]:
-    """Raises Malformed if that would be learnt wiring which is damaged, or clashes with the config."""
-    return dict(config.buttons.pins or learnt_pins(config, data_dir) or DEFAULT_PINS)
+def save_pins(pins: Pins, data_dir: Path) -> None:
+    save({name: each[0] if len(each) == 1 else each for name, each in pins.items()}, data_dir / WIRING_NAME)
 
 
-def save_pins(pins: dict[str, int], data_dir: Path) -> None:
-    data_dir.mkdir(parents=True, exist_ok=True)
-    draft = data_dir / f"{WIRING_NAME}.new"
-    with draft.open("wb") as file:
-        file.write(msgspec.json.format(msgspec.json.encode(pins)))
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(data_dir / WIRING_NAME)
+def save(wiring: object, path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with drafting(path) as draft:
+        draft.write_bytes(msgspec.json.format(msgspec.json.encode(wiring)))

@@ -11,6 +11,7 @@ from companion.devices.device import Device, DeviceProblem, Listener
 from companion.devices.leds import apa102, power, ws2812
 from companion.devices.leds.strip import SpiChip, SpiStrip, Strip, check_buffer, open_spidev
 from companion.devices.leds.wled import WledStrip
+from companion.language.message import say
 
 # From a monotonic time to the whole strip's RGB bytes at full brightness, and the time of their next change.
 Animation = Callable[[float], tuple[bytes, float]]
@@ -56,12 +57,12 @@ class LedDriver(Device):
     def _run(self) -> None:
         try:
             with contextlib.closing(self._open_strip()) as strip:
-                self.description = f"{len(self._dark) // 3} LEDs, {strip.description}"
+                self.description = say("devices.leds", count=len(self._dark) // 3, strip=strip.description)
                 self._paint_until_closing(strip)
                 strip.show(self._dark)
         except OSError as error:
             raise DeviceProblem(
-                f"The LEDs cannot be written to ({error.strerror}). Run companion doctor to check SPI."
+                say("devices.leds-unwritable", error=error.strerror), say("devices.leds-unwritable-fix")
             ) from error
 
     def _paint_until_closing(self, strip: Strip) -> None:

@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from companion.devices.device import DeviceProblem
+from companion.language.message import Message, Text, say
 
 BUFFER_SIZE_FILE = Path("/sys/module/spidev/parameters/bufsiz")
 
 
 class Strip(Protocol):
-    description: str
+    description: Message
 
     def show(self, rgb: bytes) -> None: ...
 
@@ -43,24 +44,18 @@ def open_spidev(device: str) -> Any:
     try:
         import spidev
     except ImportError:
-        raise DeviceProblem(
-            "The LEDs need the spidev library. On a Pi, run sudo apt install python3-spidev and use an "
-            'environment made with --system-site-packages. With no LEDs, set driver = "none" under [leds].'
-        ) from None
+        raise DeviceProblem(say("devices.no-spidev"), say("devices.no-spidev-fix")) from None
     numbers = re.fullmatch(r"spidev(\d+)\.(\d+)", Path(device).name)
     if numbers is None:
-        raise DeviceProblem(f'{device} is not an SPI device. Set device = "/dev/spidev0.0" under [leds].')
+        raise DeviceProblem(say("devices.not-spi", path=device), say("devices.not-spi-fix"))
     spi = spidev.SpiDev()
     try:
         spi.open(int(numbers[1]), int(numbers[2]))
     except FileNotFoundError:
-        raise DeviceProblem(
-            f"There is no {device}, so SPI is off. Add dtoverlay=spi0-1cs,no_miso to "
-            "/boot/firmware/config.txt, then reboot."
-        ) from None
+        raise DeviceProblem(say("devices.spi-off", path=device), say("devices.spi-off-fix")) from None
     except PermissionError:
         raise DeviceProblem(
-            f"This user may not open {device}. Add it to the spi group, then restart."
+            say("devices.forbidden", path=device), say("devices.join-group-fix", group="spi")
         ) from None
     return spi
 
@@ -76,15 +71,15 @@ def check_buffer(chip: SpiChip, pixel_count: int) -> int | None:
     size = int(BUFFER_SIZE_FILE.read_text())
     if needed > size:
         raise DeviceProblem(
-            f"{pixel_count} LEDs need an SPI buffer of {needed} bytes, and it has {size}. Add "
-            "spidev.bufsiz=32768 to the one line in /boot/firmware/cmdline.txt, then reboot."
+            say("devices.spi-buffer", leds=pixel_count, needed=needed, size=size),
+            say("devices.spi-buffer-fix"),
         )
     return size
 
 
 class SpiStrip:
-    def __init__(self, spi: Any, chip: SpiChip, order: str | None, where: str) -> None:
-        self.description = f"{chip.NAME} on {where}"
+    def __init__(self, spi: Any, chip: SpiChip, order: str | None, where: Text) -> None:
+        self.description = say("devices.strip", chip=chip.NAME, where=where)
         self._spi = spi
         self._encode: Callable[[bytes, str], bytes] = chip.encode
         self._order = order or chip.ORDER

@@ -4,6 +4,7 @@ import socket
 import struct
 
 from companion.devices.device import DeviceProblem
+from companion.language.message import say
 
 # Flags, sequence, data type, destination, byte offset and length.
 HEADER = struct.Struct(">BBBBIH")
@@ -27,7 +28,7 @@ def packets(rgb: bytes, sequence: int) -> list[bytes]:
 
 class WledStrip:
     def __init__(self, host: str, port: int) -> None:
-        self.description = f"WLED at {host}, port {port}"
+        self.description = say("devices.wled", host=host, port=str(port))
         self._sequence = 0
         self._socket = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
         self._socket.settimeout(0.5)
@@ -51,6 +52,6 @@ class WledStrip:
 
     def _unreachable(self, error: OSError) -> DeviceProblem:
         return DeviceProblem(
-            f"{self.description}, cannot be reached ({error.strerror or error}). Check that it is on and "
-            "on this network, and check host under [leds]."
+            say("devices.wled-unreachable", wled=self.description, error=error.strerror or str(error)),
+            say("devices.wled-unreachable-fix"),
         )

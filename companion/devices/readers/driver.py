@@ -11,11 +11,12 @@ from pathlib import Path
 import serial
 
 from companion.config import Reader
-from companion.devices.device import Device, DeviceProblem, Listener
+from companion.devices.device import Absent, Device, DeviceProblem, Listener
 from companion.devices.readers.lines import LinesParser
-from companion.devices.readers.parser import Parser
+from companion.devices.readers.parser import Parser, pass_on
 from companion.devices.readers.pn532 import Pn532Parser
 from companion.devices.readers.rdm6300 import Rdm6300Parser
+from companion.language.message import say
 
 DEV = Path("/dev")
 PARSERS: dict[str, type[Parser]] = {"lines": LinesParser, "rdm6300": Rdm6300Parser, "pn532": Pn532Parser}
@@ -36,31 +37,26 @@ def open_port(settings: Reader) -> serial.Serial:
             baud = settings.baud or PARSERS[settings.protocol].baud
             return serial.Serial(str(path), baud, timeout=0, write_timeout=1, exclusive=True)
         except (*PORT_ERRORS, ValueError) as error:
-            problems.append(_explain(path, error, settings.on_header))
+            problems.append(_explain(str(path), error, settings.on_header))
     if problems:
         raise problems[0]
-    raise DeviceProblem(
-        "No card reader was found on USB. Plug it in; a barcode scanner must be in USB serial mode. "
-        'With no reader, set port = "none" under [reader].'
-    )
+    raise Absent(say("devices.no-reader"), say("devices.no-reader-fix"))
 
 
-def _explain(path: Path, error: Exception, on_header: bool) -> DeviceProblem:
+def _explain(path: str, error: Exception, on_header: bool) -> DeviceProblem:
     match getattr(error, "errno", None):
         case errno.ENOENT if on_header:
-            return DeviceProblem(
-                f"There is no {path}, so the UART is off. Run sudo hardware/pi/install.sh --reader uart, "
-                "then reboot."
-            )
+            return DeviceProblem(say("devices.uart-off", path=path), say("devices.uart-off-fix"))
         case errno.ENOENT:
-            return DeviceProblem(f"There is no reader at {path}. Plug it in, or correct port under [reader].")
+            return DeviceProblem(say("devices.no-reader-at", path=path), say("devices.no-reader-at-fix"))
         case errno.EACCES:
-            return DeviceProblem(f"This user may not open {path}. Add it to the dialout group, then restart.")
+            return DeviceProblem(
+                say("devices.forbidden", path=path), say("devices.join-group-fix", group="dialout")
+            )
         case errno.EAGAIN | errno.EBUSY:
-            return DeviceProblem(f"Another program is using the reader at {path}. Close that program.")
+            return DeviceProblem(say("devices.reader-busy", path=path), say("devices.reader-busy-fix"))
     return DeviceProblem(
-        f"{path} does not open as a serial port ({error}). Replug the reader, and check port and baud "
-        "under [reader]."
+        say("devices.not-serial", path=path, error=str(error)), say("devices.not-serial-fix")
     )
 
 
@@ -99,21 +95,19 @@ class ReaderDriver(Device):
     def _run(self) -> None:
         parser = PARSERS[self._settings.protocol]()
         with open_port(self._settings) as port:
-            self.description = f"{self._settings.protocol} on {port.port}, at {port.baudrate} baud"
+            self.description = say(
+                "devices.serial-reader",
+                protocol=self._settings.protocol,
+                path=port.port,
+                baud=str(port.baudrate),
+            )
             self._report(None)
             try:
                 while not self._closing.is_set():
-                    self._pass_on(parser, *exchange(port, parser, math.inf, self._waker))
+                    data, tags = exchange(port, parser, math.inf, self._waker)
+                    if pass_on(parser, data, tags, self._listener, self._tell):
+                        self._report(parser.problem)
             except PORT_ERRORS as error:
                 raise DeviceProblem(
-                    f"The reader at {port.port} was unplugged, or another program is reading it. "
-                    "Plug it in again, or close that program."
+                    say("devices.reader-unplugged", path=port.port), say("devices.reader-unplugged-fix")
                 ) from error
-
-    def _pass_on(self, parser: Parser, data: bytes, tags: list[str]) -> None:
-        told = [self._tell(self._listener.reader_bytes, data)] if data else []
-        told += [self._tell(self._listener.scan, tag) for tag in tags]
-        doubtful, parser.doubtful = parser.doubtful, ()
-        told += [self._tell(self._listener.doubtful_scan, *each) for each in doubtful]
-        if all(told):
-            self._report(parser.problem)

@@ -8,11 +8,16 @@ import binascii
 import math
 import re
 
+from companion.devices.device import DeviceProblem
 from companion.devices.readers.parser import Parser
+from companion.language.message import say
 from companion.tags import normalise_tag
 
 SILENCE_SECONDS = 0.1
+# The longest gap inside one scan. A USB serial adapter may hold bytes back for 16 ms.
+GAP_SECONDS = 0.025
 MAX_LINE_BYTES = 512
+GM65_ACK = bytes.fromhex("02 00 00 01 00 33 31")
 
 # A line's end, or the start of a GM65's binary reply up to its length byte.
 _BOUNDARY = re.compile(rb"[\r\n\t]|[\x02\x03]\x00\x00[\x01-\x08]")
@@ -20,6 +25,23 @@ _NOISE = re.compile("[\x00-\x1f\x7f-\x9f\ufffd]+")
 _LABELLED_UID = re.compile(
     r"(?:UID(?: tag| value)?\s*[: ]|In hex:)\s*((?:(?:0x)?[0-9A-F]{2}[ :-]*)+)\Z", re.I
 )
+# Sketches that print each byte with no leading zero.
+_LOOSE_UID = re.compile(
+    r"(?:(?P<label>UID(?: tag| value)?\s*[: ]|In hex:)\s*|\A)"
+    r"(?P<bytes>(?:0x)?[0-9A-F]{1,2}(?:[ :-](?:0x)?[0-9A-F]{1,2}){3,9})\Z",
+    re.I,
+)
+# Says which character set a QR code uses. It comes after the symbology prefix, if there is one.
+_ECI_MARKER = re.compile(r"\A(?:\][A-Za-z]\w)?\\\d{6}")
+# A line such as a vCard or a calendar entry has.
+FIELD = re.compile(rb"(?:\A|(?<=[\r\n]))[A-Za-z-]{3,}:(?!//)\S[^\r\n]*[\r\n]")
+_MAY_GO_ON = re.compile(rb"[^\r\n]\n|\n[^\r\n]+\r\Z")
+# A reader ends every scan alike, so a line end of another kind is part of the code.
+_MIXED_ENDS = re.compile(rb"[^\r\n]\r?\n.*[^\r\n]\r\Z|[^\r\n]\n.*[^\r\n]\r\n\Z", re.DOTALL)
+_NOT_A_QR_CODE = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\bUID\b|In hex:|\A\s*# ", re.I)
+# A reply that the end of listening cut short, and the marks that some readers put round a code.
+_FRAMING = re.compile(rb"[\x02\x03]\x00{0,2}\Z|\A[\x02\x03]")
+_TELLING_LINE = 6
 _UID_DIGITS = (8, 14, 20)
 _SHORTEST_PROMPT_CODE = 3
 _MOST_DOUBTS = 4
@@ -30,13 +52,19 @@ _UNLIKE_NOISE = re.compile(r"[0-9A-Z][0-9A-Z_.-]{2,}|[!-~]{10,}")
 class LinesParser(Parser):
     def __init__(self) -> None:
         self._line = b""
+        self._gathered_at: float | None = None  # When `_line` last grew, if it holds several lines.
+        self._opening = b""
+        self._dropped = 0
         self._overflowed = False
         self._noisy = False  # Since the last silence.
         self._shortest_sure_code = 0
         self._held: list[str] = []  # Very short codes, until it is clear that no noise follows.
 
     def feed(self, data: bytes, now: float) -> list[str]:
+        self._opening += data[: len(GM65_ACK) - len(self._opening)]
         tags: list[str] = []
+        if now >= self.deadline and self._gathered_at is not None:
+            tags += self._take(self._as_one_code() or self._line, self._gathered_at)
         if now >= self.deadline:
             # A reply that was cut short would otherwise end in a scan of "3".
             tags += self._end_line(_BOUNDARY.split(self._line)[0], ended=False)
@@ -45,10 +73,36 @@ class LinesParser(Parser):
             self._noisy = False
             self.deadline = math.inf
         if data:
-            tags += self._split(self._line + data)
-            unsettled = self._line or self._overflowed or self._noisy or self._held
-            self.deadline = now + SILENCE_SECONDS if unsettled else math.inf
+            text = self._line + data
+            if self._may_be_one_code(text):
+                self._line, self._gathered_at, self.deadline = text, now, now + GAP_SECONDS
+            else:
+                tags += self._take(text, now)
+        self.strays = max(0, self._dropped - self._cut_at_opening())
         return tags
+
+    def _may_be_one_code(self, text: bytes) -> bool:
+        if len(text) > MAX_LINE_BYTES or _NOT_A_QR_CODE.search(text):
+            return False
+        return self._gathered_at is not None or bool(_MAY_GO_ON.search(text) or FIELD.search(text))
+
+    def _take(self, text: bytes, now: float) -> list[str]:
+        self._gathered_at = None
+        tags = self._split(text)
+        unsettled = self._line or self._overflowed or self._noisy or self._held
+        self.deadline = now + SILENCE_SECONDS if unsettled else math.inf
+        return tags
+
+    def _as_one_code(self) -> bytes | None:
+        """The gathered lines without their spaces and line ends, if they are all one QR code."""
+        text = self._line
+        if not _MIXED_ENDS.search(text) and len(FIELD.findall(text)) < 2:
+            return None
+        return b"".join(text.split()) + b"\r"
+
+    def _cut_at_opening(self) -> int:
+        ends = (GM65_ACK[cut:] for cut in range(1, len(GM65_ACK)))
+        return next((_count_noise(end) for end in ends if self._opening.startswith(end)), 0)
 
     def _split(self, data: bytes) -> list[str]:
         tags = []
@@ -62,7 +116,7 @@ class LinesParser(Parser):
                     break
                 if binascii.crc_hqx(data[boundary.start() + 2 : end], 0) != 0:
                     continue
-                position = end
+                position, self.recognised = end, True
             tags += self._end_line(data[start : boundary.start()], ended=len(boundary[0]) == 1)
             start = position
         self._line = data[start:]
@@ -75,10 +129,15 @@ class LinesParser(Parser):
         overflowed, self._overflowed = self._overflowed, False
         if overflowed or len(line) > MAX_LINE_BYTES:
             return []
+        noise = _count_noise(_FRAMING.sub(b"", line))
+        self._dropped += noise
+        self.recognised |= ended and not noise and len(line) >= _TELLING_LINE
         if framed := _ENDED_BY_ETX.fullmatch(line):
             line, ended = framed[1], True
         *before_noise, text = _NOISE.split(line.decode(errors="replace"))
-        text = text.strip()
+        text, marked = _ECI_MARKER.subn("", text.strip())
+        if marked:
+            text = text.replace("\\\\", "\\")
         if before_noise:
             self._noisy, self._held = True, []
         tag = normalise_tag(text)
@@ -86,6 +145,10 @@ class LinesParser(Parser):
         if text.startswith("#"):
             self._read_status(text[1:].strip())
             return self._doubt(tag, whole=ended) if intact else []
+        # Only a line's end shows that its last byte was not cut in half.
+        if ended and (uid := _loose_uid(text, whole=intact and not self._noisy)):
+            self.problem = None
+            return self._if_whole(uid, sure=True)
         if labelled := _LABELLED_UID.search(text):
             uid = re.sub(r"0X|[ :-]", "", labelled[1].upper())
             if len(uid) not in _UID_DIGITS:
@@ -123,5 +186,20 @@ class LinesParser(Parser):
         if status.startswith("ready"):
             self.problem = None
         elif status.startswith("error"):
-            cause = status.removeprefix("error").strip(" :.")[:160] or "no cause given, so check its wires"
-            self.problem = f"The reader reports a fault: {cause}."
+            cause = status.removeprefix("error").strip(" :.")[:160] or say("devices.no-cause")
+            self.problem = DeviceProblem(
+                say("devices.reader-fault", cause=cause), say("devices.reader-fault-fix")
+            )
+
+
+def _count_noise(line: bytes) -> int:
+    return sum(map(len, _NOISE.findall(line.decode(errors="replace"))))
+
+
+def _loose_uid(text: str, *, whole: bool) -> str | None:
+    found = _LOOSE_UID.search(text)
+    # With no label, a row of small numbers could be anything.
+    if not found or not (found["label"] or (whole and re.search("[A-FX]", found["bytes"], re.I))):
+        return None
+    uid = bytes(int(each, 16) for each in re.split("[ :-]", found["bytes"])).hex().upper()
+    return uid if len(uid) in _UID_DIGITS else None

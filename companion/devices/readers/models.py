@@ -4,9 +4,9 @@ from functools import reduce
 from operator import xor
 
 from companion.devices.readers import pn532
+from companion.devices.readers.lines import GM65_ACK
+from companion.devices.readers.pn532 import PN532_ACK
 
-GM65_ACK = bytes.fromhex("02 00 00 01 00 33 31")
-PN532_ACK = bytes.fromhex("00 00 FF 00 FF 00")
 _PN532_WAKING_BYTES = 24  # The byte that wakes it, then 2 ms at 115200 baud.
 
 

@@ -2,7 +2,9 @@
 
 import math
 
+from companion.devices.device import DeviceProblem
 from companion.devices.readers.parser import Parser
+from companion.language.message import say
 
 POLL_SECONDS = 0.05
 REPLY_SECONDS = 0.5
@@ -17,6 +19,8 @@ CONFIGURE = bytes([0x14, 0x01, 0x00, 0x01])
 LIMIT_RETRIES = bytes([0x32, 0x05, 0xFF, 0x01, 0x02])
 # InListPassiveTarget: one card, of ISO 14443 type A.
 FIND_CARD = bytes([0x4A, 0x01, 0x00])
+
+PN532_ACK = bytes.fromhex("00 00 FF 00 FF 00")
 
 _START = b"\x00\xff"
 _MISSES_BEFORE_PROBLEM = 3
@@ -61,6 +65,9 @@ class Pn532Parser(Parser):
     def feed(self, data: bytes, now: float) -> list[str]:
         tags = []
         bodies, self._rest = split_frames(self._rest + data)
+        # An ACK has no body, and a chip that has sent one is on the right wire at the right speed.
+        self.recognised |= bool(bodies) or PN532_ACK in data
+        self.strays = 0 if self.recognised else self.strays + len(data)
         for body in bodies:
             if self._awaiting_reply and body[:2] == bytes([FROM_CHIP, self._command[0] + 1]):
                 if self._command == FIND_CARD:
@@ -87,10 +94,7 @@ class Pn532Parser(Parser):
             self._command = CONFIGURE
             self._misses += 1
             if self._misses >= _MISSES_BEFORE_PROBLEM:
-                self.problem = (
-                    "The PN532 does not answer. Set its switches to HSU, and check that its TX goes "
-                    "to RX and its RX to TX."
-                )
+                self.problem = DeviceProblem(say("devices.pn532-silent"), say("devices.pn532-silent-fix"))
         self._output = (WAKE_UP if self._command == CONFIGURE else b"") + frame(TO_CHIP, self._command)
         self._awaiting_reply = True
         self.deadline = now + REPLY_SECONDS

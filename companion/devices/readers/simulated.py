@@ -14,6 +14,7 @@ from pathlib import Path
 
 from companion.devices.readers.models import Pn532Chip
 from companion.errors import Malformed
+from companion.language.message import say
 
 MAX_WAITING_BYTES = 4_000_000
 
@@ -39,7 +40,7 @@ class SimulatedReader:
             if self._cable is None:
                 return
             if len(self._waiting) + len(data) > MAX_WAITING_BYTES:
-                raise Malformed("That is more than the simulated reader can hold. Send less at a time.")
+                raise Malformed(say("devices.too-many-bytes"))
             if data and not self._waiting:
                 self._cable[1].send(b"!")
             self._waiting += data

@@ -1,100 +1,155 @@
-"""Routes for testing the devices, learning the wiring, and hearing the reader between games."""
+"""Routes for testing the devices, and hearing the reader between games."""
 
 from functools import partial
+from typing import Annotated
 
 from flask import Blueprint, Response
-from msgspec import Struct
+from msgspec import Meta, Struct
 
-from companion.config import Config
+from companion.devices.buttons.router import Input, Port
 from companion.devices.fitted import Devices
-from companion.panel import WIRED_BUTTONS
+from companion.devices.usb.wiring import place_of
+from companion.errors import Forbidden
+from companion.language.catalogue import words
+from companion.language.message import Text, say
+from companion.panel import BUTTONS
 from companion.server.http import answer, at_table, body
+from companion.server.routes import wiring
 from companion.table.loop import Loop
 from companion.table.selftest.patterns import Pattern
 from companion.table.table import Table
-from companion.table.words import refuse
+
+Json = dict[str, object]
 
 
 class Wanted(Struct, forbid_unknown_fields=True):
     pattern: Pattern | None = None
-    pins: bool = False  # Report bare pins in place of buttons.
+    pins: bool = False  # Report bare inputs in place of buttons.
+    keyboards: Annotated[list[Port], Meta(max_length=32)] = []  # To be heard as well, though not assigned.
 
 
-class Wiring(Struct, forbid_unknown_fields=True):
-    pins: dict[str, int]
+def _reader_problem(table: Table) -> Text | None:
+    return table.problems.get("reader") or table.problems.get("scanner")
 
 
-def routes(loop: Loop, devices: Devices, config: Config) -> Blueprint:
-    blueprint = Blueprint("hardware", __name__)
-    layout = config.leds.layout()
+def _devices(devices: Devices, table: Table) -> Json:
+    config = devices.config
     fitted = {
         "buttons": config.buttons.driver != "none",
+        "usb": bool(devices.usb.wiring.keys),
         "reader": config.reader.port != "none",
         "leds": config.leds.driver != "none",
     }
+    problems = {**table.problems, "reader": _reader_problem(table)}
+    return {
+        name: {"fitted": fitted[name], "said": {"in_use": in_use, "problem": problems.get(name)}}
+        for name, in_use in devices.descriptions().items()
+    }
 
-    def report(table: Table, _now: float) -> dict[str, object]:
-        bench, test, pins = table.monitor, table.monitor.test, devices.pins()
+
+def _buttons(devices: Devices, table: Table) -> list[Json]:
+    found: list[Json] = []
+    for name, button in BUTTONS.items():
+        inputs = devices.inputs(name)
+        found.append(
+            {
+                "name": name,
+                "seat": button.seat,
+                "key": button.key,
+                "pin": next((each for each in inputs if isinstance(each, int)), None),
+                "inputs": [{"pin": each} if isinstance(each, int) else each for each in inputs],
+                "open": [devices.is_open(each) for each in inputs],
+                "down": name in table.monitor.held,
+                "stuck": name in table.controls.stuck,
+            }
+        )
+    return found
+
+
+def _usb(devices: Devices) -> list[Json]:
+    """What is plugged in, and then what is wired but is not."""
+    wired, plugged = devices.usb.wiring, {place_of(each): each for each in devices.usb_devices()}
+    found: list[Json] = []
+    for place in dict.fromkeys([*plugged, *wired.places(), *filter(None, [wired.scanner])]):
+        device = plugged.get(place)
+        scanner = devices.is_scanner(device) if device else place == wired.scanner
+        found.append(
+            {
+                "port": place.usb,
+                "name": device and device.name,
+                "kind": device and device.kind,
+                "use": "scanner" if scanner else "buttons" if wired.buttons_of(place) else None,
+                "seats": wired.seats_of(place),
+            }
+        )
+    return found
+
+
+def _with_english(report: Json) -> Response:
+    """Worded here, off the table's thread."""
+    described = report["devices"]
+    assert isinstance(described, dict)
+    for device in described.values():
+        device.update({name: said and words(said) for name, said in device["said"].items()})
+    return answer(report | {"owner": wiring.is_owner()})
+
+
+def routes(loop: Loop, devices: Devices) -> Blueprint:
+    blueprint = Blueprint("hardware", __name__)
+    blueprint.register_blueprint(wiring.routes(loop, devices))
+
+    def report(table: Table, _now: float) -> Json:
+        monitor, test = table.monitor, table.monitor.test
         return {
             "playing": table.lifecycle.playing,
-            "devices": {
-                name: {"fitted": fitted[name], "in_use": in_use, "problem": table.problems.get(name)}
-                for name, in_use in devices.descriptions().items()
-            },
-            "buttons": [
-                {
-                    "name": name,
-                    "seat": button.seat,
-                    "key": button.key,
-                    "pin": pins.get(name),
-                    "down": name in bench.held,
-                    "stuck": name in table.controls.stuck,
-                }
-                for name, button in WIRED_BUTTONS.items()
-            ],
-            "config_has_pins": bool(config.buttons.pins),
+            "devices": _devices(devices, table),
+            "buttons": _buttons(devices, table),
+            "usb": _usb(devices),
+            "config_has_pins": bool(devices.config.buttons.pins),
             "test": test
             and {
                 "id": test.id,
-                "pins": test.release_pins is not None,
+                "pins": test.release_inputs is not None,
                 "pattern": test.pattern,
                 "segment": test.step and test.step.segment,
             },
-            "ending": bench.ending,
-            "presses": list(bench.presses),
-            "reader_bytes": bench.reader_bytes.hex(),
-            "tag": bench.last_tag,
+            "ending": monitor.ending,
+            "presses": list(monitor.presses),
+            "reader_bytes": monitor.reader_bytes.hex(),
+            "tag": monitor.last_tag,
         }
 
-    def saw_pin(pin: int, down: bool) -> None:
-        loop.submit(lambda table, now: table.monitor.saw_pin(pin, down, now))
+    def saw_input(source: Input, down: bool) -> None:
+        loop.submit(lambda table, now: table.monitor.saw_input(source, down, now))
 
     @blueprint.get("/hardware")
     def look() -> Response:
-        return answer(at_table(loop, report))
+        return _with_english(at_table(loop, report))
 
     @blueprint.post("/hardware/tests")
     def begin() -> Response:
         wanted = body(Wanted)
+        if wanted.keyboards and not wiring.is_owner():
+            raise Forbidden(say("devices.keyboard-needs-host"))
 
-        def work(table: Table, now: float) -> dict[str, object]:
+        def work(table: Table, now: float) -> Json:
             test = table.monitor.begin(now)
             if wanted.pattern:
-                table.monitor.show(wanted.pattern, layout, now)
+                table.monitor.show(wanted.pattern, devices.config.leds.layout(), now)
             if wanted.pins:
-                test.release_pins = partial(devices.watch_all_pins, None)
-                devices.watch_all_pins(saw_pin)
+                test.release_inputs = partial(devices.watch_inputs, None)
+                devices.watch_inputs(saw_input, wanted.keyboards)
             return report(table, now)
 
-        return answer(at_table(loop, work))
+        return _with_english(at_table(loop, work))
 
     @blueprint.put("/hardware/tests/<int:test_id>")
     def keep(test_id: int) -> Response:
-        def work(table: Table, now: float) -> dict[str, object]:
+        def work(table: Table, now: float) -> Json:
             table.monitor.keep(test_id, now)
             return report(table, now)
 
-        return answer(at_table(loop, work))
+        return _with_english(at_table(loop, work))
 
     @blueprint.delete("/hardware/tests/<int:test_id>")
     def end(test_id: int) -> Response:
@@ -104,29 +159,19 @@ def routes(loop: Loop, devices: Devices, config: Config) -> Blueprint:
 
         return answer(at_table(loop, work))
 
-    @blueprint.put("/hardware/wiring")
-    def rewire() -> Response:
-        pins = body(Wiring).pins
-
-        def work(table: Table, _now: float) -> None:
-            if table.lifecycle.playing:
-                raise refuse("in-progress")
-            devices.use_pins(pins)
-
-        at_table(loop, work)
-        return answer({"until_restart": config.buttons.pins not in (None, {}, pins)})
-
     @blueprint.get("/hardware/scan")
     def scan() -> Response:
-        def work(table: Table, _now: float) -> dict[str, object]:
+        def work(table: Table, _now: float) -> Json:
             return {
                 "playing": table.lifecycle.playing,
-                "fitted": fitted["reader"],
-                "problem": table.problems.get("reader"),
+                "fitted": devices.config.reader.port != "none",
+                "problem_said": _reader_problem(table),
                 "number": table.monitor.scans,
                 "tag": table.monitor.last_tag,
+                "doubt": {"number": table.monitor.doubts, "tag": table.monitor.last_doubt},
             }
 
-        return answer(at_table(loop, work))
+        heard = at_table(loop, work)
+        return answer(heard | {"problem": words(heard["problem_said"]) or None})
 
     return blueprint

@@ -1,14 +1,16 @@
 """Routes to the far ends of simulated devices."""
 
-from collections.abc import Mapping
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
 from flask import Blueprint, Response, request
-from msgspec import Struct
+from msgspec import Meta, Struct
 
-from companion.devices.fitted import Simulated
+from companion.devices.buttons.router import Port
+from companion.devices.fitted import Devices
+from companion.devices.usb.keys import checked_key
 from companion.errors import NotFound
-from companion.panel import BUTTONS, Segment
+from companion.language.message import say
+from companion.records import lines
 from companion.server.calls import MOST_JSON_BYTES
 from companion.server.http import answer, body
 
@@ -19,24 +21,43 @@ class Contact(Struct, forbid_unknown_fields=True):
     down: bool
 
 
+class KeyEvent(Struct, forbid_unknown_fields=True):
+    key: Annotated[str, Meta(max_length=40)]
+    down: bool
+
+
 def _far_end(device: T | None) -> T:
     if device is None:
-        raise NotFound("That device is not simulated. Use the real one, or start with --simulate.")
+        raise NotFound(say("devices.not-simulated"))
     return device
 
 
-def routes(simulated: Simulated, layout: Mapping[str, Segment]) -> Blueprint:
+def routes(devices: Devices) -> Blueprint:
     blueprint = Blueprint("simulator", __name__, url_prefix="/simulator")
+    simulated = devices.simulated
 
     @blueprint.put("/buttons/<name>")
     def button(name: str) -> Response:
-        buttons = _far_end(simulated.buttons)
-        if name not in BUTTONS:
-            raise NotFound(
-                "There is no such button. Use seat1-process to seat6-free, slot-a to slot-e, doubler or undo."
-            )
-        buttons.set(name, body(Contact).down)
+        _far_end(simulated.buttons).set(name, body(Contact).down)
         return answer()
+
+    @blueprint.put("/usb/<port>")
+    def key(port: str) -> Response:
+        bus, event = _far_end(simulated.usb), body(KeyEvent)
+        bus.key(lines.convert(port, Port, "The port"), checked_key(event.key), event.down)
+        return answer()
+
+    @blueprint.delete("/usb/<port>")
+    def unplug(port: str) -> Response:
+        _far_end(simulated.usb).unplug(port)
+        return answer()
+
+    @blueprint.get("/usb")
+    def usb() -> Response:
+        bus = _far_end(simulated.usb)
+        return answer(
+            {each.port: {"kind": each.kind, "lamps": bus.lamps(each.port)} for each in bus.plugged()}
+        )
 
     @blueprint.post("/reader")
     def reader() -> Response:
@@ -46,6 +67,7 @@ def routes(simulated: Simulated, layout: Mapping[str, Segment]) -> Blueprint:
 
     @blueprint.get("/leds")
     def leds() -> Response:
+        layout = devices.config.leds.layout()
         return answer(
             {
                 "pixels": _far_end(simulated.leds).pixels(),

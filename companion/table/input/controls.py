@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 
 from companion.errors import CompanionError, Refusal
@@ -41,7 +41,8 @@ class Controls:
     ) -> None:
         self._seating, self._lifecycle, self._joining, self._moves = seating, lifecycle, joining, moves
         self._notices, self._cues, self._shut_down = notices, cues, shut_down
-        self.debouncer = Debouncer()
+        self.debouncer: Debouncer[str] = Debouncer()
+        self.buzzers: tuple[int, ...] = ()  # The seats that have a Buzz! buzzer.
         self.stuck: set[str] = set()
         self.scanning: int | None = None  # The seat that has asked for the reader.
         self._scanning_until = math.inf
@@ -73,6 +74,9 @@ class Controls:
             raise refuse("not-playing")
         self.scanning, self._scanning_until = (seat, now + SCANNING_SECONDS) if wanted else (None, math.inf)
         self._offer_last_scan_again()
+
+    def set_buzzers(self, seats: Collection[int]) -> None:
+        self.buzzers = tuple(seats)
 
     def found_stuck(self, name: str) -> None:
         self.debouncer.found_down(name)

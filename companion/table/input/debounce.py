@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Generic, Literal, TypeVar
 
 PRESS_SECONDS = 0.005
 RELEASE_SECONDS = 0.030
@@ -13,6 +13,7 @@ REPEAT_SECONDS = 0.15
 STUCK_SECONDS = 45.0
 
 Kind = Literal["down", "up", "long", "repeat", "stuck"]
+Name = TypeVar("Name")
 
 
 @dataclass
@@ -37,24 +38,24 @@ class _Contact:
         return min(timers)
 
 
-class Debouncer:
+class Debouncer(Generic[Name]):
     """Take everything that is `due` up to an edge's time before giving it that edge."""
 
     def __init__(self) -> None:
-        self._contacts: dict[str, _Contact] = {}  # Only those that are not at rest.
+        self._contacts: dict[Name, _Contact] = {}  # Only those that are not at rest.
 
-    def edge(self, name: str, closed: bool, now: float) -> None:
+    def edge(self, name: Name, closed: bool, now: float) -> None:
         contact = self._contacts.setdefault(name, _Contact())
         if contact.closed != closed:
             contact.closed, contact.since = closed, now
         if not contact.closed and not contact.pressed:
             del self._contacts[name]
 
-    def found_down(self, name: str) -> None:
+    def found_down(self, name: Name) -> None:
         """The button was down before anyone could have pressed it, so only its release is reported."""
         self._contacts[name] = _Contact(closed=True, pressed=True)
 
-    def is_closed(self, name: str) -> bool:
+    def is_closed(self, name: Name) -> bool:
         """As the wire is now, whatever counts."""
         return name in self._contacts and self._contacts[name].closed
 
@@ -62,7 +63,7 @@ class Debouncer:
     def deadline(self) -> float:
         return min((contact.next_event()[0] for contact in self._contacts.values()), default=math.inf)
 
-    def due(self, now: float) -> Iterator[tuple[str, Kind, float]]:
+    def due(self, now: float) -> Iterator[tuple[Name, Kind, float]]:
         while self.deadline <= now:
             name, contact = min(self._contacts.items(), key=lambda item: item[1].next_event()[0])
             at, kind = contact.next_event()

@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from companion.devices.buttons.router import Input
 from companion.games.lights import AMBER, WHITE, Scene, steady
 from companion.panel import BUTTONS, SEGMENT_LENGTHS, Segment, seat_name
 from companion.table.input.debounce import Debouncer, Kind
@@ -25,11 +27,13 @@ Ending = Literal["done", "left", "idle", "game"]
 
 
 class Press(Struct, frozen=True, omit_defaults=True):
-    """Of a button or, while the wiring is being learnt, of a bare pin."""
+    """Of a button or, while the wiring is being learnt, of a bare pin or key."""
 
     number: int
     button: str | None = None
     pin: int | None = None
+    usb: str | None = None
+    key: str | None = None
 
 
 @dataclass
@@ -37,8 +41,8 @@ class SelfTest:
     id: int
     kept_at: float
     used_at: float
-    release_pins: Callable[[], None] | None = None
-    pins: Debouncer = field(default_factory=Debouncer)
+    release_inputs: Callable[[], None] | None = None
+    inputs: Debouncer[Input] = field(default_factory=Debouncer)
     pattern: Pattern | None = None
     layout: Mapping[str, Segment] = field(default_factory=dict)
     step: Step | None = None
@@ -61,6 +65,9 @@ class DeviceMonitor:
         self.reader_bytes = b""
         self.scans = 0
         self.last_tag: str | None = None
+        self.doubts = 0
+        self.last_doubt: str | None = None  # Text that is a code only if some deck says so.
+        self._doubt_repeats = RepeatFilter()
         self._tests = 0
         self._repeats = RepeatFilter()
 
@@ -88,24 +95,24 @@ class DeviceMonitor:
         test, self.test = self.test, None
         if test:
             self.ending = ending
-            if test.release_pins:
-                test.release_pins()
+            if test.release_inputs:
+                test.release_inputs()
 
     @property
     def deadline(self) -> float:
         test = self.test
         if self._lifecycle.playing:
-            return -math.inf if test or self.reader_bytes or self.last_tag else math.inf
+            return -math.inf if test or self.reader_bytes or self.last_tag or self.last_doubt else math.inf
         if test is None:
             return math.inf
         return min(
-            test.kept_at + LEASE_SECONDS, test.used_at + IDLE_SECONDS, test.next_step_at, test.pins.deadline
+            test.kept_at + LEASE_SECONDS, test.used_at + IDLE_SECONDS, test.next_step_at, test.inputs.deadline
         )
 
     def expire(self, now: float) -> None:
         test = self.test
         if self._lifecycle.playing:
-            self.reader_bytes, self.last_tag = b"", None
+            self.reader_bytes, self.last_tag, self.last_doubt = b"", None, None
             self.end("game")
         elif test is None:
             return
@@ -114,9 +121,7 @@ class DeviceMonitor:
         elif now >= test.kept_at + LEASE_SECONDS:
             self.end("left")
         else:
-            for pin, kind, _ in test.pins.due(now):
-                if kind == "down":
-                    self._note_press(test, pin=int(pin))
+            self._note_inputs(test, now)
             if test.pattern and now >= test.next_step_at:
                 test.step = step_of(test.pattern, test.layout, test.steps)
                 test.steps, test.next_step_at = test.steps + 1, now + test.step.seconds
@@ -139,12 +144,12 @@ class DeviceMonitor:
             self.held.discard(name)
         elif kind == "down" and self.test and not self._lifecycle.playing:
             self.held.add(name)
-            self._note_press(self.test, button=name)
+            self._note_press(self.test, Press(0, name))
         return name in self.held
 
-    def saw_pin(self, pin: int, down: bool, now: float) -> None:
+    def saw_input(self, source: Input, down: bool, now: float) -> None:
         if self.test:
-            self.test.pins.edge(str(pin), down, now)
+            self.test.inputs.edge(source, down, now)
 
     def saw_bytes(self, data: bytes) -> None:
         self.reader_bytes = b"" if self._lifecycle.playing else (self.reader_bytes + data)[-_KEPT_BYTES:]
@@ -154,9 +159,24 @@ class DeviceMonitor:
             self.scans += 1
             self.last_tag = tag
 
-    def _note_press(self, test: SelfTest, button: str | None = None, pin: int | None = None) -> None:
+    def saw_doubt(self, text: str, now: float) -> None:
+        if self._doubt_repeats.is_new(text, now) and not self._lifecycle.playing:
+            self.doubts += 1
+            self.last_doubt = text
+
+    def _note_inputs(self, test: SelfTest, now: float) -> None:
+        for source, kind, _ in test.inputs.due(now):
+            if kind == "down":
+                press = (
+                    Press(0, pin=source)
+                    if isinstance(source, int)
+                    else Press(0, usb=source.usb, key=source.key)
+                )
+                self._note_press(test, press)
+
+    def _note_press(self, test: SelfTest, press: Press) -> None:
         test.used_at = test.kept_at
-        self.presses.append(Press(self.presses[-1].number + 1 if self.presses else 1, button, pin))
+        self.presses.append(replace(press, number=self.presses[-1].number + 1 if self.presses else 1))
 
 
 def _lights_beside(button: str) -> str:

@@ -28,50 +28,50 @@ export class Bench {
 
   start(wanted) {
     this.#wanted = wanted;
-    const ask = () => this.#inTurn(() => this.#ask());
+    const ask = () => this.inTurn(() => this.ask());
     poll(ask, () => {
       this.stale = true;
       this.onChange();
     });
   }
 
-  begin = (wanted) => attempt(this.#inTurn(() => this.#begin(wanted)));
+  begin = (wanted) => attempt(this.inTurn(() => this.beginNow(wanted)));
 
   end = () =>
     attempt(
-      this.#inTurn(async () => {
+      this.inTurn(async () => {
         this.#wanted = null;
         await this.api.delete(`/hardware/tests/${this.#id}`);
-        await this.#ask();
+        await this.ask();
       }),
     );
 
   /** One call at a time, so that an old answer never lands on top of a newer one. */
-  #inTurn(call) {
+  inTurn(call) {
     const result = this.#turn.then(call);
     this.#turn = result.catch(() => {});
     return result;
   }
 
-  async #begin(wanted) {
+  async beginNow(wanted) {
     const report = await this.api.post("/hardware/tests", wanted);
     [this.#id, this.#wanted] = [report.test.id, wanted];
-    this.#receive(report);
+    this.receive(report);
   }
 
-  async #ask() {
+  async ask() {
     const report = await (this.#id ? this.api.put(`/hardware/tests/${this.#id}`) : this.api.get("/hardware"));
     const { test, playing, ending } = report;
     if (playing || (this.#id && (test ? test.id !== this.#id : ["idle", "game"].includes(ending)))) this.#wanted = null;
     // It begins when the page opens, and again when the page comes back from sleep.
-    if (this.#wanted && test?.id !== this.#id) await this.#begin(this.#wanted);
-    else this.#receive(report);
+    if (this.#wanted && test?.id !== this.#id) await this.beginNow(this.#wanted);
+    else this.receive(report);
     return !playing;
   }
 
-  #receive(report) {
+  receive(report) {
     const fresh = report.presses.filter(({ number }) => number > (this.#heard ?? Infinity));
-    this.#heard = report.presses.at(-1)?.number ?? 0;
+    this.#heard = report.presses[report.presses.length - 1]?.number ?? 0;
     this.report = report;
     this.stale = false;
     if (fresh.length) this.onPresses(fresh);

@@ -1,95 +1,113 @@
-// The hardware page. #check is the quick check of every button, and #wiring learns which pin each is on.
+// The hardware page. #check is the quick check of every button, and #wiring learns which input each is on.
+// #wiring=PORT also listens to the keyboard on that port.
 
-import { Bench } from "./bench.js";
-import { buttonName, pods, segmentName } from "./names.js";
-import { Wiring } from "./wiring.js";
 import { mount } from "../../lib/dom.js";
-import { capital, count, enter } from "../../lib/ui.js";
+import { takeKeys } from "../../lib/table/keys.js";
+import { attempt, enter } from "../../lib/ui.js";
+import { t } from "../../lib/words.js";
+import { Bench } from "./bench.js";
+import { buttonName, inOrder, inputName, pods, segmentName, shortName } from "./names.js";
+import { usbDevices } from "./usb.js";
+import { Wiring } from "./wiring.js";
 
-const DEVICES = { buttons: "Buttons", reader: "Card reader", leds: "LEDs" };
-const SOLID = "Another colour means that the order under [leds] in the config is wrong.";
-const PATTERNS = {
-  red: ["Red", `Every LED is red. ${SOLID}`],
-  green: ["Green", `Every LED is green. ${SOLID}`],
-  blue: ["Blue", `Every LED is blue. ${SOLID}`],
-  white: ["White", "Every LED is white. Flicker, or a yellow far end, means too little power."],
-  dark: ["Dark", "Every LED is off. One that is lit is getting bad data."],
-  chase: ["Run along", "A white dot runs along the chain, each part from its 0. Where it is lost, so is the data wire."],
-  segments: ["Each part", "Each part lights in turn, green at its first LED and red at its last."],
-};
-const ENDINGS = { idle: "The test ended, as nothing was pressed for five minutes.", game: "The test ended when a game began." };
+const PATTERNS = ["red", "green", "blue", "white", "dark", "chase", "segments"];
+// The last button of a check may still be under a finger. One that is down for longer has jammed.
+const JAMMED_MS = 3000;
 
-const api = await enter();
-const fill = mount(document.getElementById("page"), "hardware");
-const bench = new Bench(api, { onPresses, onChange: render });
-const wanted = () => ({ pins: Boolean(wiring) });
-let wiring, seen, last, finished;
+let fill, bench, wiring, keyboards, seen, last, lastAt, jammed, finished;
+
+const wanted = () => ({ pins: Boolean(wiring), keyboards });
 
 function reset() {
-  wiring = location.hash === "#wiring" ? new Wiring(bench) : null;
-  [seen, last, finished] = [new Set(), null, false];
+  const [name, port] = location.hash.split("=");
+  wiring = name === "#wiring" ? new Wiring(bench) : null;
+  keyboards = wiring && port ? [port] : [];
+  [seen, jammed, last, finished] = [new Set(), new Set(), null, false];
 }
 
 function onPresses(presses) {
   if (wiring) return bench.mine && wiring.hear(presses);
   for (const { button } of presses.filter(({ button }) => button)) seen.add((last = button));
-  if (location.hash === "#check" && !unseen().length && !finished) finish();
+  lastAt = performance.now();
 }
 
-const wired = () => bench.report.buttons.filter(({ pin }) => pin !== null);
-const unseen = () => wired().filter(({ name }) => !seen.has(name));
+/** The inputs that are being read or, if none is, those that should be. */
+function inputsOf({ inputs, open }) {
+  return open.includes(true) ? inputs.filter((_, at) => open[at]) : inputs;
+}
+
+/** With buzzers alone, or one set of two, the rest of the wiring is nobody's to press. */
+function wired() {
+  const { buttons, devices } = bench.report;
+  const expected = devices.buttons.problem || devices.usb.problem;
+  return inOrder(buttons.filter(({ inputs, open }) => open.includes(true) || (expected && inputs.length)));
+}
+
+const isJammed = ({ name, stuck }) => stuck || jammed.has(name);
+const failing = () => wired().filter((button) => !seen.has(button.name) || isJammed(button));
 
 function finish() {
   finished = true;
+  jammed = new Set(wired().filter(({ down }) => down).map(({ name }) => name));
   if (bench.mine) bench.end();
-  render();
 }
 
-function tile({ name, pin, stuck }) {
-  if (stuck) return { state: "stuck", note: "stuck" };
-  if (seen.has(name)) return { state: "seen", note: `GPIO${pin}` };
-  return finished ? { state: "stuck", note: "silent" } : { state: "waiting", note: `GPIO${pin}` };
+function finishOnceAllAreHeard() {
+  const all = wired();
+  const letGo = !all.some(({ down }) => down) || performance.now() - lastAt > JAMMED_MS;
+  if (!finished && seen.size && letGo && all.every(({ name, stuck }) => seen.has(name) || stuck)) finish();
 }
+
+function tile(button) {
+  const note = shortName(inputsOf(button));
+  if (isJammed(button)) return { state: "stuck", note: t("hardware.stuck") };
+  if (seen.has(button.name)) return { state: "seen", note };
+  return finished ? { state: "stuck", note: t("hardware.silent") } : { state: "waiting", note };
+}
+
+const described = (button) => ({ button: buttonName(button), inputs: inputsOf(button).map(inputName) });
 
 function lastPress() {
   const button = wired().find(({ name }) => name === last);
-  return button ? `${capital(buttonName(button))}, on GPIO${button.pin}` : "Press any button.";
+  return button ? t("hardware.last-press", described(button)) : t("hardware.press-any");
 }
 
 function check() {
-  const [all, missing] = [wired().length, unseen()];
+  finishOnceAllAreHeard();
+  const [all, missing] = [wired().length, failing()];
   return {
     template: "check",
     finished,
-    finish,
+    finish() {
+      finish();
+      render();
+    },
     leave: () => (history.length > 1 ? history.back() : location.assign("/")),
     all,
     heard: all - missing.length,
-    missed: count(missing.length, "button"),
-    missing: missing.map((button) => `${capital(buttonName(button))} (GPIO${button.pin})${button.stuck ? ", stuck down" : ""}`),
+    missed: t(missing.some(isJammed) ? "hardware.faulty" : "hardware.missed", { count: missing.length }),
+    missing: missing.map((button) => t(isJammed(button) ? "hardware.stuck-button" : "hardware.silent-button", described(button))),
     pods: pods(wired(), tile),
     again() {
-      finished = false;
-      if (!missing.length) seen.clear();
-      bench.begin(wanted());
+      seen = new Set(missing.length ? [...seen].filter((name) => !jammed.has(name)) : []);
+      [finished, jammed] = [false, new Set()];
+      return bench.begin(wanted());
     },
   };
 }
 
-function overview({ devices, test, playing, reader_bytes, tag }) {
+function overview(report) {
+  const { devices, test, playing, reader_bytes, tag } = report;
   const bytes = reader_bytes.match(/../g) ?? [];
   const character = (byte) => ({ "0d": "\\r", "0a": "\\n" })[byte] ?? String.fromCharCode(parseInt(byte, 16)).replace(/[^ -~]/, "·");
   return {
     template: "overview",
     playing,
-    devices: Object.entries(devices).map(([key, { fitted, in_use, problem }]) => ({
-      key,
-      title: DEVICES[key],
-      use: in_use,
-      problem,
-      state: problem ? "Fault" : fitted ? "Ready" : "Off",
-    })),
-    buttons: devices.buttons.fitted,
+    devices: Object.entries(devices).map(([key, { fitted, said }]) => {
+      const state = said.problem ? "fault" : fitted ? "ready" : "off";
+      return { key, title: t(`hardware.device-${key}`), use: said.in_use, problem: said.problem, state, stamp: t(`hardware.state-${state}`) };
+    }),
+    usb: usbDevices(report, bench.api),
     pods: pods(wired(), tile),
     last: lastPress(),
     reader: devices.reader.fitted,
@@ -97,42 +115,50 @@ function overview({ devices, test, playing, reader_bytes, tag }) {
     text: bytes.map(character).join(""),
     tag,
     leds: devices.leds.fitted,
-    patterns: Object.entries(PATTERNS).map(([key, [label]]) => ({
+    patterns: PATTERNS.map((key) => ({
       key,
-      label,
+      label: t(`hardware.pattern-${key}`),
       on: test?.pattern === key,
       show: () => bench.begin({ pattern: test?.pattern === key ? null : key }),
     })),
-    expected: PATTERNS[test?.pattern]?.[1] ?? "Choose a pattern, and compare it with the table.",
+    expected: test?.pattern ? t(`hardware.expect-${test.pattern}`) : t("hardware.choose-pattern"),
     segment: test?.segment && segmentName(test.segment),
   };
+}
+
+function whyPaused({ test, ending }) {
+  if (test) return t("hardware.test-elsewhere");
+  return t({ idle: "hardware.test-idle", game: "hardware.test-game" }[ending] ?? "hardware.test-off");
 }
 
 function render() {
   const { report, stale, mine } = bench;
   document.body.classList.toggle("stale", stale);
   if (!report) return fill({ stale });
-  const { playing, test, ending, devices } = report;
-  const checking = location.hash === "#check";
-  const usable = !playing && devices.buttons.fitted;
-  const body = !usable ? null : wiring ? { template: "wiring", ...wiring.present() } : checking && wired().length && check();
-  const paused = test ? "Another screen is running the test." : (ENDINGS[ending] ?? "The test is off, and the buttons work as usual.");
+  const { playing, devices } = report;
+  const checking = location.hash === "#check" && wired().length;
+  const body = !playing && (wiring ? { template: "wiring", ...wiring.present() } : checking && check());
   fill({
     stale,
     playing,
     running: mine && !body && !stale,
-    paused: !playing && !mine && !finished && paused,
-    fault: body && devices.buttons.problem,
+    paused: !playing && !mine && !finished && whyPaused(report),
+    faults: body ? [devices.buttons.said.problem, devices.usb.said.problem].filter(Boolean) : [],
     begin: () => bench.begin(wanted()),
     end: bench.end,
     body: body || overview(report),
   });
 }
 
-addEventListener("hashchange", () => {
+enter().then((api) => {
+  fill = mount(document.getElementById("page"), "hardware");
+  bench = new Bench(api, { onPresses, onChange: render });
+  addEventListener("hashchange", () => {
+    reset();
+    scrollTo(0, 0);
+    if (!bench.report?.playing) bench.begin(wanted());
+  });
   reset();
-  scrollTo(0, 0);
-  if (!bench.report?.playing) bench.begin(wanted());
+  bench.start(wanted());
+  attempt(takeKeys(() => api));
 });
-reset();
-bench.start(wanted());

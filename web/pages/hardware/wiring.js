@@ -1,72 +1,113 @@
-// Learning the wiring: each button is asked for in turn, and nothing changes until it is saved.
+// Learning the wiring: buttons are asked for in turn, and nothing changes until it is saved.
 
-import { attempt, count, say } from "../../lib/ui.js";
-import { buttonName, pods } from "./names.js";
+import { attempt, say } from "../../lib/ui.js";
+import { t } from "../../lib/words.js";
+import { askFor, buttonName, inOrder, inputName, isPin, pods, sameInput, shortName } from "./names.js";
 
 export class Wiring {
-  /** For each button asked for so far, its pin, or null if it was skipped. */
-  #answers = [];
-  #fault = "";
+  /** For each button that has been answered, the input that was pressed, or null if it is not fitted. */
+  answers = new Map();
+  /** The steps taken, for going back. */
+  earlier = [];
+  position = 0;
+  adding = false;
+  fault = null;
 
   constructor(bench) {
     this.bench = bench;
   }
 
-  get #buttons() {
-    return this.bench.report.buttons;
+  get buttons() {
+    return inOrder(this.bench.report.buttons);
   }
 
   hear(presses) {
-    const pins = [...new Set(presses.map(({ pin }) => pin))].filter((pin) => pin !== undefined);
-    if (!pins.length || this.#answers.length === this.#buttons.length) return;
-    const user = this.#buttons[this.#answers.indexOf(pins[0])];
-    if (pins.length > 1) {
-      this.#fault = `${pins.map((pin) => `GPIO${pin}`).join(" and ")} closed together. Press one button. If you did, their wires touch.`;
+    const inputs = presses
+      .filter(({ button }) => !button)
+      .map(({ pin, usb, key }) => ({ pin, usb, key }))
+      .filter((input, at, all) => all.findIndex((other) => sameInput(input, other)) === at);
+    const asked = this.buttons[this.position];
+    if (!inputs.length || !asked) return;
+    const user = this.buttons.find(({ name }) => name !== asked.name && sameInput(this.answers.get(name) ?? {}, inputs[0]));
+    if (inputs.length > 1) {
+      this.fault = t("hardware.together", { inputs: inputs.map(inputName) });
     } else if (user) {
-      this.#fault = `GPIO${pins[0]} is already ${buttonName(user)}. If this is another button, the two share a pin: move one wire.`;
+      this.fault = t("hardware.taken", { input: inputName(inputs[0]), button: buttonName(user) });
     } else {
-      this.#answer([...this.#answers, pins[0]]);
+      this.go(this.position + 1, [[asked.name, inputs[0]]]);
     }
   }
 
-  #answer(answers) {
-    this.#answers = answers;
-    this.#fault = "";
+  go(at, answers = []) {
+    this.earlier.push([this.position, this.answers]);
+    this.restore(at, new Map([...this.answers, ...answers]));
+  }
+
+  restore(at, answers) {
+    Object.assign(this, { position: at, answers, fault: null });
     this.bench.onChange();
   }
 
-  async #save(pins) {
-    const saved = await attempt(this.bench.api.put("/hardware/wiring", { pins }));
+  /** A pin takes the place of the button's pins, and a key of its keys. An input leaves the button that had it. */
+  inputsOf({ name, inputs }) {
+    const answer = this.answers.get(name);
+    if (answer === null) return [];
+    const given = [...this.answers.values()].filter(Boolean);
+    const kept = inputs.filter((input) => !given.some((other) => sameInput(input, other)));
+    return answer ? [...kept.filter((input) => this.adding || isPin(input) !== isPin(answer)), answer] : kept;
+  }
+
+  changed() {
+    return this.buttons.filter((button) => this.answers.has(button.name) || this.inputsOf(button).length !== button.inputs.length);
+  }
+
+  async save() {
+    const inputs = Object.fromEntries(this.changed().map((button) => [button.name, this.inputsOf(button)]));
+    const saved = await attempt(this.bench.api.put("/hardware/wiring", { inputs }));
     if (!saved) return;
     location.hash = "";
-    say(saved.until_restart ? "The wiring is in use until the next start." : "The wiring is saved. Press each button to check it.");
+    say(t(saved.until_restart ? "hardware.saved-until-restart" : "hardware.saved"));
+  }
+
+  tile(button, at) {
+    const inputs = this.inputsOf(button);
+    const answer = this.answers.get(button.name);
+    const choose = () => this.go(at);
+    if (at === this.position) return { state: "asked", note: t("hardware.press"), choose };
+    return { state: answer ? "seen" : inputs.length ? "waiting" : "absent", note: shortName(answer ? [answer] : inputs), choose };
   }
 
   present() {
-    const [buttons, answers] = [this.#buttons, this.#answers];
-    const asked = buttons[answers.length];
-    const learnt = answers.flatMap((pin, at) => (pin === null ? [] : [[buttons[at].name, pin]]));
-    const skip = (number) => () => this.#answer([...answers, ...Array(number).fill(null)]);
-    const tile = (button) => {
-      const pin = answers[buttons.indexOf(button)];
-      if (pin === undefined) return button === asked ? { state: "asked", note: "press" } : { state: "waiting", note: "" };
-      return pin === null ? { state: "absent", note: "none" } : { state: "seen", note: `GPIO${pin}` };
-    };
+    const { buttons, position: at } = this;
+    const asked = buttons[at];
+    const group = buttons.slice(at).filter(({ seat }) => seat === asked.seat);
+    const unfitted = (some) => () => this.go(at + some.length, some.map(({ name }) => [name, null]));
+    const pins = buttons.flatMap((button) => this.inputsOf(button).filter(isPin).slice(-1).map(({ pin }) => `${button.name} = ${pin}`));
+    const seat = asked?.seat;
     return {
-      asked: asked && buttonName(asked),
-      step: `Button ${answers.length + 1} of ${buttons.length}`,
-      fault: this.#fault,
-      skip: skip(1),
-      group: asked?.seat ? `seat ${asked.seat}` : "the belt",
-      skipGroup: skip(buttons.slice(answers.length).filter(({ seat }) => seat === asked.seat).length),
-      first: !answers.length,
-      back: () => this.#answer(answers.slice(0, -1)),
-      learnt: count(learnt.length, "button"),
-      none: !learnt.length,
-      save: () => this.#save(Object.fromEntries(learnt)),
+      asked: asked && askFor(asked),
+      optional: seat && ["next", "doubler"].includes(asked.key),
+      step: t("hardware.step", { number: at + 1, all: buttons.length }),
+      fault: this.fault,
+      skip: () => this.go(at + 1),
+      unfit: unfitted([asked]),
+      skipLabel: t(seat ? "hardware.skip-seat" : "hardware.skip-belt", { seat }),
+      skipGroup: () => this.go(at + group.length),
+      unfitLabel: t(seat ? "hardware.unfit-seat" : "hardware.unfit-belt", { seat }),
+      unfitGroup: unfitted(group),
+      first: !this.earlier.length,
+      back: () => this.restore(...this.earlier.pop()),
+      learnt: t("hardware.learnt", { count: [...this.answers.values()].filter(Boolean).length }),
+      none: !this.answers.size,
+      save: () => this.save(),
+      adding: this.adding,
+      toggleAdding: () => {
+        this.adding = !this.adding;
+        this.bench.onChange();
+      },
       overridden: this.bench.report.config_has_pins,
-      lines: ["[buttons.pins]", ...learnt.map(([name, pin]) => `${name} = ${pin}`)].join("\n"),
-      pods: pods(buttons, tile),
+      lines: ["[buttons.pins]", ...pins].join("\n"),
+      pods: pods(buttons, (button) => this.tile(button, buttons.indexOf(button))),
     };
   }
 }

@@ -1,11 +1,15 @@
 // The far ends of the buttons and the strip.
 
 import { pause } from "../../lib/api.js";
-import { SEATS, SEAT_NAMES, attempt, capital } from "../../lib/ui.js";
+import { SEATS, attempt } from "../../lib/ui.js";
+import { t } from "../../lib/words.js";
+import { segmentName } from "../hardware/names.js";
 
 const KEYS = ["process", "probe", "free"];
 const SLOTS = ["A", "B", "C", "D", "E"];
-const TRACKS = { vp: "VP", mad: "Mad CAO" };
+const BUZZ_PORT = "1-1.2";
+// A buzzer's keys from the top, each with its place in the kernel's order.
+const BUZZER = { next: [1, "#e8202a"], probe: [5, "#2f7df6"], process: [4, "#ff8a1e"], free: [3, "#2fbf4f"], doubler: [2, "#ffe21f"] };
 const FRAME_MS = 70;
 const RETRY_MS = 1000;
 // Longer than the table's debouncing, so that even the quickest click is a press.
@@ -32,19 +36,27 @@ function segmentsOf({ pixels, segments, reversed }) {
   );
 }
 
+/** An id is a wired button's name, or "buzzer", its number and its key. */
+function edge(id, down) {
+  const [, buzzer, key] = /^buzzer(\d)-(\w+)$/.exec(id) ?? [];
+  if (!buzzer) return [`/simulator/buttons/${id}`, { down }];
+  return [`/simulator/usb/${BUZZ_PORT}`, { key: `BTN_TRIGGER_HAPPY${5 * (buzzer - 1) + BUZZER[key][0]}`, down }];
+}
+
 export function board(screen) {
   const { api } = screen;
   const down = new Set();
   const latched = new Set();
   let edges = Promise.resolve();
   let segments = {};
+  let lamps = [];
   let running = true;
 
   function drive(id, pressed) {
     if (down.has(id) === pressed) return;
     down[pressed ? "add" : "delete"](id);
     if (!pressed) latched.delete(id);
-    edges = edges.then(() => attempt(api.put(`/simulator/buttons/${id}`, { down: pressed }))).then(() => pause(pressed ? DOWN_MS : UP_MS));
+    edges = edges.then(() => attempt(api.put(...edge(id, pressed)))).then(() => pause(pressed ? DOWN_MS : UP_MS));
     screen.render();
   }
 
@@ -78,13 +90,14 @@ export function board(screen) {
   function pod(seat, { seats }) {
     const segment = `seat${seat}`;
     const held = `${segment}-probe`;
+    const colour = t(`common.seat-${seat}`);
     return {
       seat,
-      colour: SEAT_NAMES[seat],
-      name: seats.find((each) => each.seat === seat)?.name ?? "Empty",
+      colour,
+      name: seats.find((each) => each.seat === seat)?.name ?? t("simulator.empty"),
       ...lights(segment, 0, 1),
       keys: KEYS.map((name, place) => ({
-        ...key(`${segment}-${name}`, `${SEAT_NAMES[seat]} ${name}`, { icon: name }),
+        ...key(`${segment}-${name}`, t(`simulator.key-${name}`, { colour }), { icon: name }),
         ...lights(segment, 1 + 3 * place, 4 + 3 * place),
       })),
       latched: latched.has(held),
@@ -94,6 +107,30 @@ export function board(screen) {
         drive(held, holding);
       },
     };
+  }
+
+  const buzzer = (seat) => ({
+    seat,
+    lit: lamps.includes(seat),
+    keys: Object.entries(BUZZER).map(([name, [, colour]]) => ({
+      ...key(`buzzer${seat}-${name}`, t("simulator.buzzer-key", { seat, key: t(`buttons.key-${name}`) }), { icon: name !== "next" && name }),
+      colour,
+    })),
+  });
+
+  // Letting go of a key is enough to plug a simulated device in.
+  const plug = (plugged) => attempt(plugged ? api.delete(`/simulator/usb/${BUZZ_PORT}`) : api.put(...edge("buzzer1-next", false)));
+
+  async function watchLamps() {
+    while (running) {
+      const usb = !document.hidden && screen.view?.table.buzzers.length && (await api.get("/simulator/usb").catch(() => null));
+      const now = usb?.[BUZZ_PORT]?.lamps ?? [];
+      if (now.join() !== lamps.join()) {
+        lamps = now;
+        screen.render();
+      }
+      await pause(FRAME_MS);
+    }
   }
 
   async function watchStrip() {
@@ -112,23 +149,28 @@ export function board(screen) {
 
   // Or the pin would stay down after this page had gone.
   addEventListener("pagehide", () => {
-    const request = { method: "PUT", headers: api.headers, body: '{"down": false}', keepalive: true };
-    for (const id of down) fetch(`/api/simulator/buttons/${id}`, request);
+    for (const [path, body] of [...down].map((id) => edge(id, false))) {
+      fetch(`/api${path}`, { method: "PUT", headers: api.headers, body: JSON.stringify(body), keepalive: true });
+    }
   });
   watchStrip();
+  watchLamps();
 
   return {
     stop: () => (running = false),
     present: ({ table }) => ({
       strips: Object.keys(segments)
         .filter((name) => !/^(seat|slot|fates)/.test(name))
-        .map((name) => ({ label: TRACKS[name] ?? capital(name), ...lights(name) })),
+        .map((name) => ({ label: segmentName(name), ...lights(name) })),
       slots: SLOTS.map((letter) => {
         const id = `slot-${letter.toLowerCase()}`;
-        return { ...key(id, `Slot ${letter}`, { letter }), ...lights(id) };
+        return { ...key(id, t("hardware.slot", { key: letter }), { letter }), ...lights(id) };
       }),
-      extras: [key("doubler", "×2", { icon: "doubler" }), key("undo", "Undo button", { icon: "undo" })],
+      extras: [key("doubler", t("buttons.key-doubler"), { icon: "doubler" }), key("undo", t("simulator.undo"), { icon: "undo" })],
       fateLights: [lights("fates")],
+      plugged: table.buzzers.includes(1),
+      plug: () => plug(table.buzzers.includes(1)),
+      buzzers: table.buzzers.filter((seat) => seat <= 4).map(buzzer),
       pods: SEATS.map((seat) => pod(seat, table)),
     }),
   };

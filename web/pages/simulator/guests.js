@@ -3,6 +3,7 @@
 import { client, seatToken } from "../../lib/api.js";
 import { loadPart } from "../../lib/screen.js";
 import { SEATS, attempt, confirmed, openDialog } from "../../lib/ui.js";
+import { t } from "../../lib/words.js";
 
 const HOLDERS = SEATS.map((number) => `simulator${number}`);
 
@@ -73,8 +74,7 @@ export async function welcome(screen) {
   if (!lobby) return;
   const { name } = lobby.games[0];
   const demos = (await loadPart(name, "demos"))?.() ?? [];
-  const warning = "The game in progress is put away, and can be resumed from History.";
-  openDialog("Welcome to the simulator", ({ close }) => ({
+  openDialog(t("simulator.welcome"), ({ close }) => ({
     template: "welcome",
     close,
     demos: demos.map((demo, place) => ({
@@ -82,7 +82,7 @@ export async function welcome(screen) {
       style: place === 0 && "primary",
       async start() {
         close();
-        if (screen.view.table.playing && !(await confirmed("Start afresh?", warning, "Start afresh"))) return;
+        if (screen.view.table.playing && !(await confirmed(t("simulator.afresh-title"), t("simulator.afresh-text"), t("simulator.afresh")))) return;
         attempt(startDemo(screen, name, demo));
       },
     })),

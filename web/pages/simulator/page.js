@@ -2,7 +2,8 @@
 
 import { randomHex } from "../../lib/api.js";
 import { Screen, loadPart } from "../../lib/screen.js";
-import { attempt, capital, enter } from "../../lib/ui.js";
+import { attempt, enter } from "../../lib/ui.js";
+import { t } from "../../lib/words.js";
 import { board } from "./board.js";
 import { phones, welcome } from "./guests.js";
 
@@ -18,14 +19,17 @@ async function liveDeck(api, game) {
 
 /** For a game that does not say which cards matter now. */
 const wholeDeck = (_view, deck) => ({
-  piles: Object.entries(deck)
-    .filter(([, cards]) => Array.isArray(cards))
-    .map(([name, cards]) => ({ name: capital(name), cards: cards.map((card) => ({ tag: card.id, label: card.name || card.id })) })),
+  piles: [
+    {
+      name: t("simulator.cards"),
+      cards: Object.values(deck).filter(Array.isArray).flat().map((card) => ({ tag: card.id, label: card.name || card.id })),
+    },
+  ],
 });
 
 function cards(view, screen) {
   const { game, game_id: id } = view.table;
-  if (!game) return { hint: "Press a button at a seat to sit there. Hold ×2 down to start.", piles: [] };
+  if (!game) return { hint: t("simulator.sit-hint"), piles: [] };
   const both = screen.fetched("deck", () => Promise.all([loadPart(game, "simulator"), liveDeck(screen.api, game)]), id);
   if (!both) return { piles: [] };
   const [present = wholeDeck, deck] = both;
@@ -35,19 +39,19 @@ function cards(view, screen) {
 function reader(view, screen) {
   const scan = (tag) => attempt(screen.api.post("/simulator/reader", `${tag}\r`));
   const { hint, piles } = cards(view, screen);
-  const strangers = { name: "Made-up tags", cards: madeUp.map((tag) => ({ tag, label: tag })) };
+  const strangers = { name: t("simulator.made-up"), cards: madeUp.map((tag) => ({ tag, label: tag })) };
   return {
     hint,
     piles: [...piles, strangers]
       .filter((pile) => pile.cards.length)
       .map(({ name, cards }) => ({
-        key: name,
+        key: name.say ?? name,
         name,
         cards: cards.map((card) => ({ hint: "", ...card, key: card.tag, scan: () => scan(card.tag) })),
       })),
     scanUnknown() {
       madeUp.push(randomHex(4).toUpperCase());
-      scan(madeUp.at(-1));
+      scan(madeUp[madeUp.length - 1]);
       screen.render();
     },
   };
@@ -57,7 +61,7 @@ const fitTelevision = new ResizeObserver(([{ target, contentRect }]) =>
   target.style.setProperty("--scale", contentRect.width / TELEVISION_WIDTH),
 );
 
-for (;;) {
+async function run() {
   const screen = new Screen(await enter(), { quiet: true });
   const devices = board(screen);
   let arrived = false;
@@ -71,7 +75,7 @@ for (;;) {
       ...phones(view, screen),
       welcome: () => welcome(screen),
       hurry: playing && seats.some((each) => each.bot) && (() => attempt(screen.api.post("/bots/hurry"))),
-      hurryLabel: seats.every((each) => each.bot) ? "Skip to the scoring" : "Hurry the bots",
+      hurryLabel: t(seats.every((each) => each.bot) ? "simulator.skip" : "simulator.hurry"),
     };
   }
 
@@ -84,4 +88,7 @@ for (;;) {
 
   await screen.run(page, "simulator", present);
   devices.stop();
+  run();
 }
+
+run();

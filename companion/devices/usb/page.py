@@ -1,0 +1,41 @@
+"""Keys from a page on the table's own machine, for a computer whose USB devices we cannot read."""
+
+from collections.abc import Callable, Sequence
+
+from companion.config import KeyboardLayout
+from companion.devices.device import Listener
+from companion.devices.readers.keyboard import Typist
+from companion.devices.readers.lines import SILENCE_SECONDS, LinesParser
+from companion.devices.readers.parser import pass_on
+from companion.devices.usb.virtual import VirtualBus, kind_with
+from companion.devices.usb.wiring import PAGE
+
+
+class PageKeys:
+    def __init__(self, bus: VirtualBus, listener: Listener) -> None:
+        self.bus = bus
+        self.has_scanned = False
+        self._listener = listener
+
+    def key(self, key: str, down: bool, pad: int | None) -> None:
+        """`pad` is the browser's number for a game controller. Without it, the key is the keyboard's."""
+        port = PAGE if pad is None else f"{PAGE}-{pad + 1}"
+        self.bus.plug(port, "page" if pad is None else kind_with(key), port)
+        self.bus.key(port, key, down)
+
+    def let_go(self) -> None:
+        for device in self.bus.plugged():
+            self.bus.unplug(device.port)
+
+    def scan(self, keys: Sequence[tuple[str, bool]], layout: KeyboardLayout) -> None:
+        """All the keys that a scanner typed for one code."""
+        typist, parser = Typist(layout), LinesParser()
+        text = b"".join(typist.key(key, down, 0) for key, down in keys) + typist.flush()
+        tags = parser.feed(text, 0) + parser.feed(b"", SILENCE_SECONDS)
+        self.has_scanned = True
+        pass_on(parser, text, tags, self._listener, _call)
+
+
+def _call(callback: Callable[..., None], *arguments: object) -> bool:
+    callback(*arguments)
+    return True
