@@ -7,6 +7,7 @@ import threading
 from contextlib import ExitStack, closing, suppress
 from functools import partial
 from pathlib import Path
+from wsgiref.types import WSGIApplication
 
 import click
 
@@ -18,7 +19,6 @@ from companion.devices.fitted import Devices
 from companion.errors import Unavailable
 from companion.network import local_address
 from companion.server import listener
-from companion.server.app import create_app
 from companion.server.auth import Auth
 from companion.storage import folder
 from companion.storage.guarded import GuardedStore
@@ -57,7 +57,13 @@ def serve(simulate: bool, config_path: Path | None, data_dir: Path, host: str, p
         recovery.guard(store, loop)
         devices = stack.enter_context(closing(Devices(config, loop, simulate=simulate, data_dir=data_dir)))
         auth = Auth(table.screens)
-        server = listener.create(create_app(loop, auth, devices, config, address), auth, loop, listening)
+
+        def make_app() -> WSGIApplication:
+            from companion.server.app import create_app
+
+            return create_app(loop, auth, devices, config, address)
+
+        server = listener.create(make_app, auth, loop, listening)
         stack.callback(server.close)
         stack.callback(loop.stop)
         died = threading.Event()
