@@ -1,6 +1,7 @@
 // The shared screen. It holds the table code, so it sees, and can say, only what is public.
 
 import { stored } from "../../lib/api.js";
+import { stayAwake } from "../../lib/awake.js";
 import { load } from "../../lib/dom.js";
 import { Screen } from "../../lib/screen.js";
 import { attempt, enter } from "../../lib/ui.js";
@@ -59,3 +60,4 @@ async function show() {
 wake();
 addEventListener("click", wake);
 show();
+stayAwake();
