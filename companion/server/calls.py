@@ -4,9 +4,6 @@ import logging
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from werkzeug.datastructures import LanguageAccept
-from werkzeug.http import parse_accept_header
-
 from companion.errors import CompanionError, Forbidden, Malformed, NotFound, Unavailable
 from companion.language.catalogue import best_language
 from companion.language.message import say
@@ -70,6 +67,10 @@ def for_caller(audience: Audience, work: Callable[[Table, float], T]) -> Callabl
 
 def spoken(asked: str, accept_language: str) -> str:
     """The language in `?lang=`, or else the browser's."""
+    # Not at the top, as the table starts before Flask is imported.
+    from werkzeug.datastructures import LanguageAccept
+    from werkzeug.http import parse_accept_header
+
     return best_language([asked, *parse_accept_header(accept_language, LanguageAccept).values()])
 
 

@@ -1,15 +1,18 @@
-"""The HTTP server. It gives streams their connections, and every other request to the Flask app.
+"""The HTTP server. It shows views itself, and gives every other request to the Flask app.
 
 Sleeping phones and slow senders cannot hold up a move: a request gets a thread only once all of it has come.
 """
 
 import asyncio
+import gc
 import logging
 import resource
 import socket
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import cached_property
 from http import HTTPStatus
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any, cast
@@ -46,6 +49,9 @@ _THREADS = MOST_WAITING + 8
 _OPEN_FILES = 2048
 _DEAD_PEER_MILLISECONDS = 20_000
 _FAREWELL_SECONDS = 5.0
+_QUIET_START_SECONDS = 0.5
+
+_MakeApp = Callable[[], WSGIApplication]
 
 
 def bind(host: str, port: int) -> socket.socket:
@@ -67,7 +73,6 @@ def bind(host: str, port: int) -> socket.socket:
 class _Request(HTTPServerRequest):
     content: IO[bytes]
 
-    @property
     def language(self) -> str:
         asked = self.query_arguments.get("lang", [b""])[0].decode("latin-1")
         return spoken(asked, self.headers.get("Accept-Language", ""))
@@ -121,10 +126,13 @@ class _Exchange(HTTPMessageDelegate):
             self.request.content.close()
 
 
-def _refuse(request: _Request, error: CompanionError) -> None:
+def _refuse(request: _Request, error: Exception) -> None:
+    status, details = explain(error, request.language())
+    _reply(request, status, msgspec.json.encode({"error": details}))
+
+
+def _reply(request: _Request, status: int, body: bytes) -> None:
     assert request.connection
-    status, details = explain(error, request.language)
-    body = msgspec.json.encode({"error": details})
     headers = HTTPHeaders(HEADERS | {"Content-Type": "application/json", "Content-Length": str(len(body))})
     start_line = ResponseStartLine("HTTP/1.1", status, HTTPStatus(status).phrase)
     request.connection.write_headers(start_line, headers, None if request.method == "HEAD" else body)
@@ -142,11 +150,11 @@ def _take(request: HTTPServerRequest) -> socket.socket:
 
 class Server(HTTPServer):
     def initialize(  # type: ignore[override]
-        self, app: WSGIApplication, auth: Auth, loop: Loop, listening: socket.socket
+        self, make_app: _MakeApp, auth: Auth, loop: Loop, listening: socket.socket
     ) -> None:
         self._threads = ThreadPoolExecutor(_THREADS, "route")
-        self._routes = _Routes(app, self._threads)
-        super().initialize(self._routes, max_header_size=_HEADER_BYTES, max_body_size=MOST_BODY_BYTES)
+        self._make_app = make_app
+        super().initialize(self, max_header_size=_HEADER_BYTES, max_body_size=MOST_BODY_BYTES)
         self._auth, self._loop, self._listening = auth, loop, listening
         self._streams = streams.Streams(loop.table.screens)
         self._exchanges: dict[object, _Exchange] = {}
@@ -171,6 +179,7 @@ class Server(HTTPServer):
     async def _serve(self) -> None:
         self.add_socket(self._listening)
         self._beat()
+        self._events.call_later(_QUIET_START_SECONDS, lambda: self._routes)
         await self._stopping.wait()
         super().stop()
 
@@ -194,19 +203,34 @@ class Server(HTTPServer):
         self._exchanges.pop(server_conn, None)
 
     def answer(self, request: _Request) -> None:
-        if request.method == "GET" and request.path in ("/api/socket", "/api/events"):
+        if request.method == "GET" and request.path in ("/api/socket", "/api/events", "/api/view"):
             request.content.close()
-            self._stream(request)
+            self._show(request)
         else:
             task = self._events.create_task(self._route(request))
             self._answering.add(task)
             task.add_done_callback(self._answering.discard)
 
+    @cached_property
+    def _routes(self) -> asyncio.Future[_Routes]:
+        """Making the app is a third of start-up, so buttons and open screens do not wait for it."""
+
+        def make() -> _Routes:
+            app = self._make_app()
+            # That is never garbage, so a collection in mid-move need not look at it.
+            gc.freeze()
+            return _Routes(app, self._threads)
+
+        return self._events.run_in_executor(self._threads, make)
+
     async def _route(self, request: _Request) -> None:
         with request.content:
-            await self._routes.handle_request(request)
+            try:
+                await (await self._routes).handle_request(request)
+            except Exception as error:
+                _refuse(request, error)
 
-    def _stream(self, request: _Request) -> None:
+    def _show(self, request: _Request) -> None:
         if request.path == "/api/socket":
             Socket(_take(request), self._streams, request, request.language, self._auth, self._loop)
             return
@@ -216,6 +240,9 @@ class Server(HTTPServer):
             )
         except CompanionError as error:
             _refuse(request, error)
+            return
+        if request.path == "/api/view":
+            _reply(request, 200, audience.view)
         else:
             chunked = request.version == "HTTP/1.1"
             streams.EventStream(_take(request), self._streams, chunked).follow(audience)
@@ -234,7 +261,7 @@ class Server(HTTPServer):
             self._exchanges.pop(connection).connection.close()
 
 
-def create(app: WSGIApplication, auth: Auth, loop: Loop, listening: socket.socket) -> Server:
+def create(make_app: _MakeApp, auth: Auth, loop: Loop, listening: socket.socket) -> Server:
     # An address can hold the table code, and a request that makes no sense is its sender's concern.
     logging.getLogger("tornado.access").disabled = True
     for name in ("tornado.general", "websockets"):
@@ -245,4 +272,4 @@ def create(app: WSGIApplication, auth: Auth, loop: Loop, listening: socket.socke
         resource.setrlimit(
             resource.RLIMIT_NOFILE, (_OPEN_FILES if most < 0 else min(_OPEN_FILES, most), most)
         )
-    return Server(app, auth, loop, listening)
+    return Server(make_app, auth, loop, listening)

@@ -42,7 +42,7 @@ class Socket(Stream):
         link: socket.socket,
         streams: Streams,
         request: HTTPServerRequest,
-        language: str,
+        language: Callable[[], str],
         auth: Auth,
         loop: Loop,
     ) -> None:
@@ -137,7 +137,7 @@ class Socket(Stream):
             audience = self._admit(f"Bearer {greeting.key}")
         except CompanionError as error:
             self._unread.clear()
-            self._end(_REFUSED + explain(error, self._language)[0])
+            self._end(_REFUSED + explain(error, self._language())[0])
         else:
             self._lean = greeting.lean
             self.follow(audience)
@@ -167,7 +167,7 @@ class Socket(Stream):
 
     def _answer(self, name: str | None, error: BaseException | None) -> None:
         if error:
-            status, details = explain(error, self._language)
+            status, details = explain(error, self._language())
             self._say(msgspec.json.encode({"id": name, "status": status, "error": details}))
         elif name is not None:
             self._say(msgspec.json.encode({"id": name, "status": 200}))

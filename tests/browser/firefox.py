@@ -6,6 +6,7 @@ import socket
 import subprocess
 from contextlib import contextmanager
 
+from tests.browser.webdriver import WebDriver
 from tests.support.served import PATIENCE, wait_until
 
 # With no name look-ups and no proxy, it can reach only the address that it is given.
@@ -35,7 +36,7 @@ QUIET = {
 }
 
 
-class Firefox:
+class Firefox(WebDriver):
     def __init__(self, stream):
         self.stream = stream
         self._read()
@@ -54,24 +55,6 @@ class Firefox:
         *_, error, result = self._read()
         assert not error, f"{error['message']} ({command} {parameters})"
         return result.get("value", result)
-
-    def open(self, url, width, height):
-        """In a window of its own, as a tab behind another is hidden. Gives the window's handle."""
-        handle = self.call("NewWindow", type="window")["handle"]
-        self.call("SwitchToWindow", handle=handle)
-        self.call("SetWindowRect", width=width, height=height)
-        self.call("Navigate", url=url)
-        return handle
-
-    def _find(self, xpath):
-        [element] = self.call("FindElement", using="xpath", value=xpath).values()
-        return element
-
-    def click(self, xpath):
-        self.call("ElementClick", id=self._find(xpath))
-
-    def text(self, xpath):
-        return self.call("GetElementText", id=self._find(xpath))
 
 
 @contextmanager

@@ -29,6 +29,8 @@ _TYPES = {
     ".json": "application/json",
 }
 _KEY = re.compile(r"\{@([\w.-]+)\}")
+_BODY = re.compile(r"<body[^>]*>")
+_TOO_OLD = '<h2 id="too-old" hidden>{@link.too-old}</h2><script src="/web/lib/too-old.js"></script>'
 
 
 class _File(NamedTuple):
@@ -90,6 +92,7 @@ def routes() -> Blueprint:
 def _worded_page(page: str, spoken: str) -> str:
     """Scripts word the templates. What comes before the first one must be read without them."""
     start, template, rest = page.partition("<template")
+    start = _BODY.sub(rf"\g<0>{_TOO_OLD}", start, count=1)
     start = _KEY.sub(lambda found: html.escape(words(say(found[1]), spoken)), start)
     return start.replace('<html lang="en"', f'<html lang="{spoken}"') + template + rest
 

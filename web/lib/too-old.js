@@ -1,0 +1,18 @@
+// Every page runs this first. It is not a module, and uses nothing new, so that any browser can.
+
+(function () {
+  var sentence = document.getElementById("too-old");
+
+  function giveUp() {
+    document.body.style.display = "none";
+    document.documentElement.appendChild(sentence).removeAttribute("hidden");
+  }
+
+  // Chrome has had both since 87, and Safari since 14.5.
+  if (!(window.CSS && CSS.supports("inset", "0") && sentence.replaceChildren)) giveUp();
+
+  // A script that cannot be parsed fails before the page has loaded. Bad JSON fails later, in a promise.
+  window.onerror = function (message, file, line, column, error) {
+    if (error && error.name === "SyntaxError" && document.readyState !== "complete") giveUp();
+  };
+})();
