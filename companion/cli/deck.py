@@ -181,7 +181,7 @@ def cards(source: str, encoding: str | None, out: Path, paper: str, language: st
 
 @contextmanager
 def _library(data_dir: Path) -> Iterator[Library]:
-    with closing(Store(data_dir)) as store:
+    with closing(Store(data_dir, GAMES)) as store:
         yield Library(store, GAMES)
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from companion.cli.games import GAMES
 from companion.cli.options import config_option, data_option
 from companion.cli.outputs import FILE, language_option, paper_option, save_pdf
 from companion.config import load_config
@@ -49,7 +50,7 @@ def table_card(
     _check_wifi(wifi, password)
     config = load_config(config_path)
     site = f"{_checked(address or config.address or _own_address())}:{port}"
-    with closing(Store(data_dir)) as store:
+    with closing(Store(data_dir, GAMES)) as store:
         code = table_code(store, config)
     link = f"http://{site}/?code={code}"
     card = print_table_card(paper, site, code, link, WiFi(wifi, password) if wifi else None, language)
