@@ -20,9 +20,7 @@ from companion.errors import Unavailable
 from companion.network import local_address
 from companion.server import listener
 from companion.server.auth import Auth
-from companion.storage import folder
 from companion.storage.guarded import GuardedStore
-from companion.table import recovery
 from companion.table.loop import Loop
 from companion.table.table import Table
 
@@ -44,8 +42,7 @@ def serve(simulate: bool, config_path: Path | None, data_dir: Path, host: str, p
     with ExitStack() as stack:
         listening = stack.enter_context(listener.bind(host, port))
         port = listening.getsockname()[1]
-        stack.enter_context(folder.locked(data_dir))
-        store = stack.enter_context(closing(GuardedStore(data_dir, partial(recovery.check_row, GAMES))))
+        store = stack.enter_context(closing(GuardedStore(data_dir, GAMES)))
 
         def address() -> str:
             name = config.address or (local_address() if host in (_EVERYWHERE, "::") else host)
@@ -54,7 +51,6 @@ def serve(simulate: bool, config_path: Path | None, data_dir: Path, host: str, p
         power_off = partial(service.power_off, config.shutdown_command) if config.shutdown_command else None
         table = Table(store, GAMES, config, lambda painter: devices.play(painter), power_off)
         loop = Loop(table, still_alive=service.Watchdog().feed)
-        recovery.guard(store, loop)
         devices = stack.enter_context(closing(Devices(config, loop, simulate=simulate, data_dir=data_dir)))
         auth = Auth(table.screens)
 
