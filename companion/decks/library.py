@@ -15,7 +15,7 @@ from companion.games.protocol import AnyGame, Move
 from companion.language.message import Text
 from companion.storage import store as stored
 from companion.storage.database import Statement
-from companion.storage.store import Store
+from companion.storage.store import Store, StoredDeck
 
 MOST_DECKS = 200
 
@@ -33,10 +33,11 @@ class DeckUpdate(Struct, frozen=True):
     name: str
     game: str
     deck: object
+    summary: object
 
     @property
     def statement(self) -> Statement:
-        return stored.set_deck(self.name, self.game, self.deck)
+        return stored.set_deck(self.name, self.game, self.deck, self.summary)
 
 
 class Library:
@@ -49,7 +50,7 @@ class Library:
 
     def get(self, name: str) -> tuple[str, Any]:
         """The deck's game, and the deck."""
-        if row := self._store.deck(name):
+        if (row := self._store.deck(name)) and row[0] in self.formats:
             game, cards = row
             return game, msgspec.json.decode(cards, type=self.formats[game].deck_type)
         return self.as_shipped(name)
@@ -60,33 +61,30 @@ class Library:
         raise NotFound("There is no deck of that name. Choose one from the list, or upload it.")
 
     def has(self, name: str) -> bool:
-        return name in self._shipped or name in self._store.deck_names()
+        return name in self._shipped or name in self._own()
 
     def list(self) -> list[Listing]:
-        own = self._store.deck_names()
-        listings = []
+        """No stored deck is decoded, as a move may be waiting."""
+        own, listings = self._own(), []
         for name in dict.fromkeys([*self._shipped, *own]):
-            game, deck = self.get(name)
+            if name in own:
+                game, summary = own[name].game, msgspec.json.decode(own[name].summary)
+            else:
+                game, deck = self.as_shipped(name)
+                summary = self.formats[game].summary(deck)
             listings.append(
-                Listing(
-                    name,
-                    game,
-                    self.formats[game].summary(deck),
-                    name in own,
-                    name in self._shipped,
-                    labels.deck_part(name),
-                )
+                Listing(name, game, summary, name in own, name in self._shipped, labels.deck_part(name))
             )
         return listings
 
     def put(self, name: str, game: str, deck: object) -> None:
         check_name(name)
-        own = self._store.deck_names()
+        own = {each.name: each for each in self._store.decks()}
         if name not in own and len(own) >= MOST_DECKS:
             raise Refusal("too-many-decks", f"The table keeps at most {MOST_DECKS} decks. Delete one first.")
-        if self.has(name) and self.get(name)[0] != game:
+        if (own[name].game if name in own else self._shipped.get(name, game)) != game:
             raise Refusal("name-taken", "A deck for another game has that name. Choose another.")
-        self._store.write(stored.set_deck(name, game, deck))
+        self._store.write(stored.set_deck(name, game, deck, self.formats[game].summary(deck)))
 
     def add(self, name: str, game: str, deck: object) -> None:
         if self.has(name):
@@ -121,7 +119,7 @@ class Library:
             return []
         game, owned = self.get(name)
         learnt = self.formats[game].learn(owned, facts)
-        return [] if learnt == owned else [DeckUpdate(name, game, learnt)]
+        return [] if learnt == owned else [DeckUpdate(name, game, learnt, self.formats[game].summary(learnt))]
 
     def catch_up(self, name: str | None, game: str, state: object) -> Move | None:
         """The move that tells a game what its deck has learnt elsewhere, if that is anything."""
@@ -136,3 +134,7 @@ class Library:
     def _edition(self, name: str) -> int:
         edition: int = self._store.setting(f"edition:{name}", 0)
         return edition
+
+    def _own(self) -> dict[str, StoredDeck]:
+        """The deck of a game that is no longer registered is kept, and not offered."""
+        return {each.name: each for each in self._store.decks() if each.game in self.formats}

@@ -56,6 +56,7 @@ class Processing(Game[m.ProcessingHeader, State]):
     move_type = m.AnyMove
     deck_format = ProcessingDecks()
     format1 = ProcessingFormat1()
+    private_keys = ("covers", "notes")
     has_bots = True
     last_outcome = "processed"
 
