@@ -14,7 +14,7 @@ from companion.games.lights import Beat, Flash, Scene
 from companion.language.message import Message, Text, say
 from companion.panel import SEATS, Button
 
-RECORD_FORMAT = 1
+RECORD_FORMAT = 2
 
 Seat = Annotated[int, Meta(ge=SEATS[0], le=SEATS[-1])]
 Settings = dict[str, Any]
@@ -157,6 +157,7 @@ class Game(ABC, Generic[HeaderT, StateT]):
     move_type: Any  # The union of its Move classes.
     deck_format: DeckFormat[Any] | None = None
     format1 = Format1()
+    private_keys: tuple[str, ...] = ()  # Of the header. Only a live game has them, so a record may not.
     has_bots = False
     last_outcome: str | None = None  # The league places it last, whatever the score.
 

@@ -90,8 +90,3 @@ class Log:
         if self._unsaved:
             self._store.write(*self._unsaved)
             self._unsaved = []
-
-    def statements(self) -> list[Statement]:
-        """What would store the whole log again."""
-        game_id = self._game_id
-        return [stored.add_to_log(game_id, *each) for each in self._entries.items()] if game_id else []

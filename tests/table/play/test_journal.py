@@ -1,14 +1,11 @@
 """What is written, and what is read back."""
 
-from contextlib import closing
-
 import pytest
 
-from companion.cli.games import GAMES
 from companion.errors import Refusal
 from companion.storage import store as stored
-from companion.table.play.match import Match
-from tests.support.processing import run_until, sit_and_begin
+from companion.storage.schema import Change
+from tests.support.processing import sit_and_begin
 
 
 def flip(table, *cards, **more):
@@ -42,16 +39,16 @@ def test_a_move_that_was_not_written_is_not_made(table, monkeypatch):
 @pytest.mark.parametrize(
     "harm",
     [
-        "UPDATE journal SET entry = '{' WHERE number = 3",
-        "UPDATE journal SET entry = replace(entry, 'L02', 'L01') WHERE number = 3",
-        "DELETE FROM journal WHERE number = 3",
+        stored.append(1, 3, "noise"),
+        stored.append(1, 3, {"actions": [{"do": "flip", "card": "L01"}]}),
+        (Change("drop", "journal", {"number": 3}),),
     ],
     ids=["unreadable", "illegal", "lost"],
 )
 def test_a_game_goes_on_from_before_a_bad_entry_and_keeps_what_is_played_after(table, harm):
     sit_and_begin(table)
     flip(table, "L01", "L02", "L03")
-    table.table.store.write((harm, ()))
+    table.table.store.write(harm)
     table.restart()
     assert belt(table) == ["L01"]
     assert "could not be read" in table.notice
@@ -69,22 +66,6 @@ def test_a_game_whose_start_is_unreadable_leaves_a_table_that_says_so(table):
     assert "could not be opened" in table.notice
     with pytest.raises(Refusal, match="No game has been started"):
         flip(table, "L01")
-
-
-def test_an_open_game_can_be_stored_again_from_memory(table, tmp_path):
-    sit_and_begin(table, lots="dealt")
-    run_until(table, lambda state: state.round == 2)
-    table.restart()
-    run_until(table, lambda state: state.phase == "over")
-    table.do(lambda table, _: table.lifecycle.export(1))
-    live = table.table.lifecycle.match
-
-    with closing(stored.Store(tmp_path / "afresh")) as store:
-        store.write(*live.statements())
-        again = Match.load(store, GAMES, 1)
-        assert store.game(1).result == table.table.store.game(1).result
-
-    assert (again.state, again.piles, again.exported) == (live.state, live.piles, True)
 
 
 def test_no_prompt_comes_twice_however_often_a_move_is_undone_and_redone(table):
