@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 from companion.errors import CompanionError, Unavailable
 from companion.language.message import Text, say
-from companion.storage.database import DiskError, in_words
+from companion.table import recovery
 from companion.table.input.debounce import PRESS_SECONDS, Kind
 from companion.table.table import Table
 from companion.table.words import news
@@ -25,7 +25,6 @@ T = TypeVar("T")
 PATIENCE_SECONDS = 10.0
 _WAKE_SECONDS = 5.0  # At least this often, to feed the watchdog.
 _SLOW_DISK_SECONDS = 0.5
-_DISK_RETRY_SECONDS = 0.25
 _STUCK_SECONDS = 5.0
 # While the table is held up, callers beyond these are turned away, so that the server keeps threads to spare.
 MOST_WAITING = 8
@@ -42,14 +41,12 @@ class Loop:
     ) -> None:
         self.table = table
         self.on_death: Callable[[], None] = lambda: None
-        # Asked now and then, from another thread. If it says so, the store is given a turn.
-        self.store_needs_attention: Callable[[], bool] = lambda: False
         self._clock, self._still_alive = clock, still_alive
         self._commands: queue.SimpleQueue[tuple[float, _Command]] = queue.SimpleQueue()
         self._stamping = threading.Lock()
         self._stopping = threading.Event()
         self._stopped = False
-        self._disk_error: DiskError | None = None
+        self._mended = table.store.kept_aside
         self._busy_since: float | None = None
         self._held_up = False
         self._waiting: dict[Future[Any], float] = {}
@@ -58,16 +55,17 @@ class Loop:
             threading.Thread(target=self._run, name="table", daemon=True),
             threading.Thread(target=self._watch, name="watch", daemon=True),
         ]
-        table.store.on_failure = self._wait_for_disk
 
     def start(self) -> None:
-        self._attempt(lambda _: None, self._clock())
+        self._attempt(lambda _: recovery.after_start(self.table), self._clock())
+        self.table.store.start()
         for thread in self._threads:
             thread.start()
 
     def stop(self) -> None:
         """What is already queued is done first, unless the disk refuses it."""
         self._stopping.set()
+        self.table.store.stop_waiting()
         self._queue(self._finish)
         for thread in self._threads:
             if thread.is_alive():
@@ -103,7 +101,7 @@ class Loop:
         """Like `submit`, for a caller who must be answered soon even if the table is held up."""
         if self._stopping.is_set():
             raise Unavailable("stopping", say("link.stopping"))
-        if self._held_up and len(self._waiting) >= MOST_WAITING:
+        if (self._held_up or self.table.store.refusal) and len(self._waiting) >= MOST_WAITING:
             raise Unavailable("busy", say("link.held-up"))
         future = self.submit(work)
         self._waiting[future] = time.monotonic()
@@ -249,34 +247,35 @@ class Loop:
             log.exception("The table could not be shown")
             self._show_trouble(say("link.unshown", error=type(error).__name__))
         else:
-            self._disk_error, self._held_up = None, False
-            self._show_trouble(None)
+            self._held_up = False
+            self._show_trouble(self._disk_trouble())
 
     # While something holds the table up
 
-    def _wait_for_disk(self, error: DiskError) -> None:
-        if self._disk_error is None:
-            log.error("The disk refused a write: %s", in_words(error))
-        self._disk_error, self._held_up = error, True
-        self._show_trouble(news("disk-failed", error=in_words(error)))
-        if self._stopping.wait(_DISK_RETRY_SECONDS):
-            raise Unavailable("disk", "The table stopped before that could be saved. Enter it again.")
+    def _disk_trouble(self) -> Text | None:
+        refusal = self.table.store.refusal
+        return news("disk-failed", error=refusal) if refusal else None
 
     def _watch(self) -> None:
+        refused = None
         while not self._stopping.wait(_SLOW_DISK_SECONDS):
             now, writing, busy = time.monotonic(), self.table.store.writing_since, self._busy_since
             self._give_up(now - PATIENCE_SECONDS)
+            if self._mended is not self.table.store.kept_aside:
+                self._mended = self.table.store.kept_aside
+                self._queue(lambda _: recovery.in_play(self.table))
+            before, refused = refused, self._disk_trouble()
+            if refused != before:
+                self._show_trouble(refused)
             if writing:
                 # A restart would not mend the disk, and would lose the presses that are waiting.
                 self._still_alive()
-                if now - writing > _SLOW_DISK_SECONDS and not self._disk_error:
+                if now - writing > _SLOW_DISK_SECONDS and not refused:
                     self._hold_up(news("disk-slow"))
             elif busy and now - busy > _STUCK_SECONDS:
                 if not self._held_up:
                     log.error("The table's thread has not answered for %d seconds", now - busy)
                 self._hold_up(say("link.stuck"))
-            elif not busy and self.store_needs_attention():
-                self._queue(lambda _: self.table.store.write())
 
     def _give_up(self, asked_before: float, error: Unavailable | None = None) -> None:
         """Answers those who are still waiting. What has not begun will not be done."""
