@@ -1,14 +1,11 @@
 """`companion backup`"""
 
-from functools import partial
 from pathlib import Path
 
 import click
 
-from companion.cli.games import GAMES
 from companion.cli.options import data_option
 from companion.storage import archive
-from companion.table import recovery
 
 
 @click.command()
@@ -16,5 +13,5 @@ from companion.table import recovery
 @data_option
 def backup(file: Path, data_dir: Path) -> None:
     """Save games, decks, seats and wiring in one zip file. The table may be running."""
-    archive.back_up(data_dir, file, partial(recovery.check_row, GAMES))
+    archive.back_up(data_dir, file)
     click.echo(f"Backed up {data_dir} to {file}. It holds hands and the table code, so keep it to yourself.")

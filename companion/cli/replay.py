@@ -1,5 +1,6 @@
 """`companion replay`"""
 
+import json
 from pathlib import Path
 
 import click
@@ -29,7 +30,7 @@ def _moves(path: Path, as_json: bool) -> bool:
             timeline, stop = lines.replay(GAMES, file.read(lines.MOST_BYTES + 1))
     except (CompanionError, OSError) as error:
         message = f"{error.strerror}. Check the path." if isinstance(error, OSError) else error.message
-        click.echo(f"{path}: {message}", err=True)
+        click.echo(_as_text(f"{path}: {message}"), err=True)
         if as_json:
             _print({"game": None, "refused": lines.Stop(1, getattr(error, "code", "malformed"), message)})
         return False
@@ -41,25 +42,30 @@ def _moves(path: Path, as_json: bool) -> bool:
             }
         )
     elif not stop:
-        click.echo(f"{path}: {_summary(timeline)}")
+        headline, *standings = _summary(timeline)
+        click.echo("\n".join(map(_as_text, [f"{path}: {headline}", *standings])))
     if stop:
-        click.echo(f"{path}, line {stop.line}: {stop.message} ({stop.code})", err=True)
+        click.echo(_as_text(f"{path}, line {stop.line}: {stop.message} ({stop.code})"), err=True)
     return stop is None
 
 
 def _print(line: object) -> None:
-    click.echo(msgspec.json.encode(line))
+    click.echo(_as_text(msgspec.json.encode(line).decode()))
 
 
-def _summary(timeline: Timeline) -> str:
+def _as_text(line: str) -> str:
+    """A record can put anything in a name. What a terminal would obey is shown as JSON's escape for it."""
+    return "".join(each if each.isprintable() else json.dumps(each)[1:-1] for each in line)
+
+
+def _summary(timeline: Timeline) -> list[str]:
     game = timeline.game
     legal = f"{game.title}, {count(len(timeline.moves), 'legal move')}"
     if not game.progress(timeline.state).over:
-        return f"{legal}, unfinished."
-    # A name is printed as text, whatever control characters a record put in it.
-    names = {player.seat: "".join(filter(str.isprintable, player.name)) for player in timeline.header.players}
+        return [f"{legal}, unfinished."]
+    names = {player.seat: player.name for player in timeline.header.players}
     lines = [f"{legal}."]
     for standing in game.result(timeline.state):
         parts = [str(part) for part in (standing.score, standing.outcome) if part is not None]
         lines.append(f"  {names[standing.seat]}: {', '.join(parts)}")
-    return "\n".join(lines)
+    return lines

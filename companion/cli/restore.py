@@ -1,14 +1,11 @@
 """`companion restore`"""
 
-from functools import partial
 from pathlib import Path
 
 import click
 
-from companion.cli.games import GAMES
 from companion.cli.options import data_option
 from companion.storage import archive
-from companion.table import recovery
 
 
 @click.command()
@@ -16,7 +13,7 @@ from companion.table import recovery
 @data_option
 def restore(file: Path, data_dir: Path) -> None:
     """Put a backup in place, keeping what it replaces. Stop the table first."""
-    replaced = archive.restore(file, data_dir, partial(recovery.check_row, GAMES))
+    replaced = archive.restore(file, data_dir)
     click.echo(f"Restored {file} to {data_dir}.")
     if replaced:
         click.echo(f"What was there before is kept in {replaced}.")

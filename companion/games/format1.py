@@ -4,12 +4,12 @@ from typing import Any
 
 Fields = dict[str, Any]
 
+# What a method may raise for a value that makes no sense: a record can hold anything.
+UNREADABLE = (LookupError, TypeError, ValueError, AttributeError, RecursionError)
+
 
 class Format1:
-    """Each method takes plain JSON values, and gives those of today's format. Unless overridden, the same.
-
-    A record may hold anything. A LookupError, TypeError, ValueError or AttributeError means "unreadable".
-    """
+    """Each method takes plain JSON values, and gives those of today's format. Unless overridden, the same."""
 
     def header(self, header: Fields) -> Fields:
         """A stored game's header, or a record's. The caller sets `format`."""

@@ -1,4 +1,4 @@
-"""Reading past games. Rows are fetched on the table's thread, and all else is done on the caller's."""
+"""Reading past games. It needs no live table, and any thread may do it."""
 
 import time
 from collections.abc import Iterable, Iterator, Mapping
@@ -54,7 +54,7 @@ def entrants(row: StoredGame) -> list[Entrant]:
 def find(store: Store, game_id: int) -> StoredGame:
     if row := store.game(game_id):
         return row
-    raise NotFound("There is no such game. Look in the list of past games.")
+    raise NotFound(say("journal.no-such-game"))
 
 
 def settings(store: Store, row: StoredGame) -> Settings:
@@ -81,7 +81,7 @@ def finished(games: Mapping[str, AnyGame], stored: UnreadGame) -> Timeline:
         timeline = journal.read(opening, paced(stored.entries)).timeline
         if timeline.game.progress(timeline.state).over:
             return timeline
-    raise Refusal("unreadable", "That game's moves can no longer be read. Its result is in the recap.")
+    raise Refusal("unreadable", say("journal.unreadable"))
 
 
 def story(games: Mapping[str, AnyGame], stored: UnreadGame) -> object:

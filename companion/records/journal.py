@@ -25,7 +25,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
 
 class Reading(Struct, frozen=True):
     timeline: Timeline
-    requests: set[Request]
+    requests: Iterable[Request]  # Oldest first.
     last_good: int  # The number of the last entry that counts.
     last: int
 
@@ -33,7 +33,7 @@ class Reading(Struct, frozen=True):
 def read(opening: Timeline, rows: Iterable[tuple[int, str]]) -> Reading:
     """Entries that are damaged, or that the rules now refuse, end the game at the move before."""
     timeline, last_good, last = opening, 0, 0
-    requests: set[Request] = set()
+    requests: list[Request] = []
     for last, text in rows:
         try:
             entry = msgspec.json.decode(text, type=Entry)
@@ -45,5 +45,5 @@ def read(opening: Timeline, rows: Iterable[tuple[int, str]]) -> Reading:
             continue
         last_good = last
         if entry.request:
-            requests.add(entry.request)
+            requests.append(entry.request)
     return Reading(timeline, requests, last_good, last)

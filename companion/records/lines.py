@@ -1,6 +1,7 @@
 """Game records: a header, then the moves that stand, as JSON Lines."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from copy import deepcopy
 from functools import cache
 from typing import Any, TypeVar
 
@@ -8,6 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from companion.errors import CompanionError, Malformed, Refusal
+from companion.games.format1 import UNREADABLE, Fields
 from companion.games.protocol import RECORD_FORMAT, AnyGame, Header, Move, Role
 from companion.language.message import say
 from companion.records import timeline as timelines
@@ -15,6 +17,7 @@ from companion.records.timeline import Redo, Timeline, Undo
 
 MOST_BYTES = 5_000_000
 MOST_MOVES = 100_000
+MOST_LEVELS = 32  # Of nesting. Far below Python's own limit, which depends on who is reading.
 
 T = TypeVar("T")
 
@@ -25,13 +28,19 @@ class Stop(Struct, frozen=True):
     message: str
 
 
-def decode(data: bytes | str, what: str) -> dict[str, Any]:
+def decode(data: bytes | str, what: str) -> Fields:
     try:
-        return msgspec.json.decode(data, type=dict[str, Any])
+        fields = msgspec.json.decode(data, type=Fields)
+        level: list[Any] = [fields]
+        for _ in range(MOST_LEVELS):
+            inside = (each.values() if isinstance(each, dict) else each for each in level)
+            if not (level := [each for values in inside for each in values if isinstance(each, dict | list)]):
+                return fields
     except RecursionError:
-        raise Malformed(f"{what} is nested too deeply. Send a plain JSON object.") from None
+        pass
     except (msgspec.DecodeError, UnicodeError) as error:
         raise Malformed(f"{what} is not a JSON object ({error}). Correct it, and try again.") from None
+    raise Malformed(f"{what} is nested too deeply. Send a plain JSON object.")
 
 
 def convert(fields: object, shape: type[T], what: str) -> T:
@@ -90,11 +99,17 @@ def replay(games: Mapping[str, AnyGame], data: bytes) -> tuple[Timeline, Stop | 
         raise Malformed("The record is empty. Download it again.")
     if len(lines) > MOST_MOVES:
         raise Malformed(f"A record has at most {MOST_MOVES} lines. Check that this is the right file.")
-    timeline = timelines.begin(*read_header(games, decode(lines[0][1], "The header")))
+    first = decode(lines[0][1], "The header")
+    steps = find_game(games, first.get("game")).format1 if first.get("format") == 1 else None
+    header = _converted(steps.header, deepcopy(first)) | {"format": RECORD_FORMAT} if steps else first
+    timeline = timelines.begin(*read_header(games, header))
     game, reread = timeline.game, 0
+    if private := [key for key in game.private_keys if key in first]:
+        raise Malformed(f'A record has no "{private[0]}" in its header. Take that key out.')
     for number, line in lines[1:]:
         try:
-            action = read_action(game, decode(line, "The move"))
+            fields = decode(line, "The move")
+            action = read_action(game, _converted(steps.move, fields, first) if steps else fields)
             if isinstance(action, Undo | Redo) or game.role(timeline.state, action) is Role.REWRITES:
                 # Each of these can go back over every line before it.
                 reread += number
@@ -104,6 +119,13 @@ def replay(games: Mapping[str, AnyGame], data: bytes) -> tuple[Timeline, Stop | 
         except CompanionError as error:
             return timeline, Stop(number, error.code, error.message)
     return timeline, None
+
+
+def _converted(step: Callable[..., Fields], *old: Fields) -> Fields:
+    try:
+        return step(*old)
+    except UNREADABLE:
+        raise Malformed("That line is not in format 1. Correct it, and try again.") from None
 
 
 def write(timeline: Timeline) -> bytes:

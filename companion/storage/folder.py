@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Literal
 
 from companion.errors import Malformed, Unavailable
+from companion.language.message import say
 
 FILE_NAME = "companion.sqlite3"
 LOG_NAME = f"{FILE_NAME}-wal"
@@ -19,30 +20,28 @@ SPARE_NAME = "spare.sqlite3"
 DRAFT = ".draft"
 
 _FULL_BYTES = 100_000
-_DATABASE = (FILE_NAME, LOG_NAME, LOG_INDEX_NAME)
-_SET_ASIDE = re.compile(r"(?:damaged|replaced)-(\d+)(\.\w+)?")
+# What belongs to the machine, and so is neither backed up nor replaced by a restore.
+_STAYING = ("lost+found", "host")
+_SET_ASIDE = re.compile(r"(?:damaged|replaced|converted)-(\d+)(\.\w+)?")
 # New files wait in a folder whose suffix says how far the exchange has got.
 _READY, _ARRIVING = ".ready", ".arriving"
 
 
 @contextmanager
-def locked(data_dir: Path) -> Iterator[None]:
+def locked(data_dir: Path) -> Iterator[os.stat_result]:
     """Makes the folder if need be, and keeps any other table out of it."""
     try:
         data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
         folder = os.open(data_dir, os.O_RDONLY)
     except OSError as error:
-        raise Malformed(
-            f"{data_dir} cannot be opened: {error.strerror}. Check the folder given to --data."
-        ) from None
+        cause = say("storage.cause-other", error=str(error.strerror))
+        raise Malformed(say("storage.cannot-open", path=str(data_dir), cause=cause)) from None
     try:
         try:
             fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            raise Unavailable(
-                "busy", f"Another table is using {data_dir}. Stop it, or give --data another folder."
-            ) from None
-        yield
+            raise Unavailable("busy", say("storage.in-use", path=str(data_dir))) from None
+        yield os.fstat(folder)
     finally:
         os.close(folder)
 
@@ -73,13 +72,21 @@ def size(path: Path) -> int:
     return path.stat().st_size if path.exists() else 0
 
 
-def is_set_aside(name: str) -> bool:
-    return bool(_SET_ASIDE.fullmatch(name)) or name == "lost+found"
+def identity(database: Path) -> tuple[int, ...]:
+    """Changes if an open database or its log is deleted, replaced or emptied."""
+    with suppress(OSError):
+        file = database.stat()
+        return file.st_ino, file.st_size > 0, Path(f"{database}-wal").stat().st_ino
+    return ()
+
+
+def stays(name: str) -> bool:
+    return bool(_SET_ASIDE.fullmatch(name)) or name in _STAYING
 
 
 def contents(data_dir: Path) -> list[Path]:
-    """Everything but the folders that hold what was set aside."""
-    return sorted(path for path in data_dir.iterdir() if not is_set_aside(path.name))
+    """Everything but what was set aside, and what belongs to the machine."""
+    return sorted(path for path in data_dir.iterdir() if not stays(path.name))
 
 
 def hand_over(path: Path, data_dir: Path) -> None:
@@ -105,7 +112,9 @@ def drafting(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def exchanging(data_dir: Path, why: Literal["damaged", "replaced"]) -> Iterator[tuple[Path, Path]]:
+def exchanging(
+    data_dir: Path, why: Literal["damaged", "replaced", "converted"]
+) -> Iterator[tuple[Path, Path]]:
     """Gives a folder to fill with new files, and the folder where the old ones will be kept."""
     finish_exchange(data_dir)
     numbers = [int(found[1]) for path in data_dir.iterdir() if (found := _SET_ASIDE.fullmatch(path.name))]
@@ -148,10 +157,12 @@ def finish_exchange(data_dir: Path) -> Path | None:
 
 
 def _set_aside(data_dir: Path, waiting: Path) -> None:
-    aside, names = waiting.with_suffix(""), {*_DATABASE, *(path.name for path in waiting.iterdir())}
+    aside = waiting.with_suffix("")
     # What a backup lacks must go too, or later wiring would stay in force.
-    everything = aside.name.startswith("replaced")
-    if leaving := [path for path in contents(data_dir) if everything or path.name in names]:
+    names = {"damaged": (FILE_NAME,), "converted": (FILE_NAME, SPARE_NAME), "replaced": ("",)}
+    if leaving := [
+        path for path in contents(data_dir) if path.name.startswith(names[aside.name.split("-")[0]])
+    ]:
         aside.mkdir(mode=0o700, exist_ok=True)
         hand_over(aside, data_dir)
         for path in leaving:

@@ -1,49 +1,81 @@
-"""Judging a data file without changing a byte of it, or of the files beside it."""
+"""Judging a data file without changing it. A table may be using it."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-import msgspec
-
 from companion.errors import Malformed
-from companion.storage import folder, wal
-from companion.storage.schema import FORMAT, JSON_COLUMNS, PAGE_BYTES, RowCheck
+from companion.language.message import say
+from companion.storage import folder, schema
+from companion.storage.schema import FORMAT, PAGE_BYTES, TABLES
+
+CHECKED_AT_START_BYTES = 1_000_000
+
+# The format's magic number (on a little-endian machine), its version and the size of a page.
+_LOG_START = bytes.fromhex("377f0682 002de218") + PAGE_BYTES.to_bytes(4)
+# SQLITE_ERROR is a table or column that is not there.
+_OF_THE_FILE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 
 class Damaged(Malformed):
-    def __init__(self, path: Path, how: object) -> None:
-        super().__init__(f"{path} is damaged ({how}). Run companion serve, which recovers what it can.")
-        self.how = str(how)
+    """`how` is for the log."""
+
+    def __init__(self, path: Path, how: str) -> None:
+        super().__init__(say("storage.damaged", path=str(path)))
+        self.how = how
 
 
 class TooNew(Malformed):
     def __init__(self, path: Path, version: int) -> None:
-        super().__init__(f"{path} was written by a newer companion (format {version}). Update this one.")
+        super().__init__(say("storage.too-new", path=str(path), format=version))
         self.version = version
 
 
-@contextmanager
-def peek(path: Path) -> Iterator[sqlite3.Connection]:
-    """Takes no locks, so it is for a file that nobody is writing.
+def error_code(error: BaseException) -> int:
+    """A bad row has no code, and nor has Python's own error for text that is not UTF-8."""
+    default = sqlite3.SQLITE_IOERR if isinstance(error, OSError) else sqlite3.SQLITE_CORRUPT
+    return getattr(error, "sqlite_errorcode", default) & 0xFF
 
-    An ordinary connection would fold the log into the file as it closed, and needs a disk it can write to.
+
+@contextmanager
+def peek(path: Path, *, for_long: bool = False) -> Iterator[sqlite3.Connection]:
+    """An ordinary connection would fold the log into the file as it closed, and needs a disk with room.
+
+    `for_long` keeps a running table from changing the file meanwhile, even if its log is empty now.
     """
-    _check_not_empty(path)
-    # Even this connection would delete a log in which it found nothing.
-    how = "vfs=unix-none" if wal.has_commit(Path(f"{path}-wal")) else "immutable=1"
+    # SQLite would take an empty file for a new database, and delete the log.
+    if folder.size(path) < PAGE_BYTES:
+        raise Damaged(path, "it is empty or cut short" if path.exists() else "it is missing")
+    log = Path(f"{path}-wal")
+    if _is_a_log(log):
+        how = f"readonly_shm={Path(f'{path}-shm').exists():d}"
+    else:
+        how = f"immutable={not (for_long and log.exists()):d}"
     with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro&{how}", uri=True)) as connection:
-        connection.execute("PRAGMA locking_mode = EXCLUSIVE")
         yield connection
+
+
+def _is_a_log(path: Path) -> bool:
+    """Given any other file, a reader that cannot write tries for ten seconds, and then fails."""
+    with suppress(FileNotFoundError), path.open("rb") as log:
+        return log.read(len(_LOG_START)) == _LOG_START and folder.size(path) > PAGE_BYTES
+    return False
 
 
 @contextmanager
-def read_beside_table(path: Path) -> Iterator[sqlite3.Connection]:
-    """For a file that a table has open. It never holds the table up."""
-    _check_not_empty(path)
-    with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as connection:
-        yield connection
+def judging(path: Path) -> Iterator[None]:
+    """Turns the errors that the file is to blame for into Damaged. Those of the disk pass."""
+    try:
+        yield
+    except (sqlite3.Error, UnicodeError) as error:
+        if error_code(error) not in _OF_THE_FILE:
+            raise
+        # SQLite's text can quote a row, and rows hold secrets.
+        how = (
+            str(error) if isinstance(error, schema.BadRow) else getattr(error, "sqlite_errorname", "bad text")
+        )
+        raise Damaged(path, how) from None
 
 
 def is_new(data_dir: Path) -> bool:
@@ -51,68 +83,68 @@ def is_new(data_dir: Path) -> bool:
     return not (any((data_dir / name).exists() for name in names) or folder.interrupted(data_dir))
 
 
-def refuse_newer(path: Path) -> None:
-    with suppress(sqlite3.Error, UnicodeError), peek(path) as connection:
-        _version(connection, path)
+def version(connection: sqlite3.Connection, path: Path) -> int:
+    # A first page of noise has a version too, but no readable list of tables.
+    columns = {name for (name,) in connection.execute("SELECT name FROM pragma_table_info('settings')")}
+    stated: int = connection.execute("PRAGMA user_version").fetchone()[0]
+    if stated > FORMAT:
+        raise TooNew(path, stated)
+    return 1 if stated == 1 and "checksum" not in columns else FORMAT
 
 
 def refuse_newer_folder(data_dir: Path) -> None:
     """Raises TooNew where a table would as it starts, without finishing an exchange or mending damage."""
     arriving = (waiting / folder.FILE_NAME for waiting in folder.interrupted(data_dir))
-    try:
-        check(next(filter(Path.exists, arriving), data_dir / folder.FILE_NAME), thorough=False)
-        check_log(data_dir)
-    except Damaged:
-        # Mending would read the spare.
-        with suppress(Damaged):
-            refuse_newer(data_dir / folder.SPARE_NAME)
+    for path in (
+        next(filter(Path.exists, arriving), data_dir / folder.FILE_NAME),
+        data_dir / folder.SPARE_NAME,
+    ):
+        with suppress(Damaged), judging(path), peek(path) as connection:
+            version(connection, path)
 
 
-def check(path: Path, check_row: RowCheck = lambda *_: None, *, thorough: bool = True) -> None:
-    """Raises Damaged or TooNew. Unless `thorough`, it reads only what the table needs in order to start."""
-    try:
-        with peek(path) as connection:
-            if _version(connection, path) < 1:
-                raise Damaged(path, "it has no format")
-            if thorough:
-                _check_every_row(connection, path)
-            # Games are read one at a time, and only as far as they make sense.
-            for table in ("settings", "seats", "decks"):
-                for row in connection.execute(f"SELECT * FROM {table}"):
-                    check_row(table, row)
-    except sqlite3.Error as error:
-        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_CANTOPEN:
-            raise
-        # Its text can quote a row, and rows hold secrets.
-        raise Damaged(path, getattr(error, "sqlite_errorname", "it holds bad text")) from None
-    except (ValueError, msgspec.DecodeError):
-        raise Damaged(path, "it holds values that make no sense") from None
+def check_rows(connection: sqlite3.Connection, tables: Iterable[str] = TABLES) -> None:
+    """Given all the tables, it also checks the pages that none of them uses."""
+    for scope in ["1"] if tables is TABLES else tables:
+        if connection.execute(f"PRAGMA integrity_check({scope})").fetchall() != [("ok",)]:
+            raise schema.BadRow("its pages do not fit together")
+    for table in tables:
+        for _ in schema.rows(connection, table):
+            pass
 
 
-def _check_every_row(connection: sqlite3.Connection, path: Path) -> None:
-    if connection.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
-        raise Damaged(path, "its pages do not fit together")
-    for table, columns in JSON_COLUMNS.items():
-        bad = " OR ".join(f"NOT json_valid(ifnull({name}, 'null'))" for name in columns.values())
-        if connection.execute(f"SELECT 1 FROM {table} WHERE {bad}").fetchone():
-            raise Damaged(path, f"the {table} cannot be read")
+def check(path: Path, *, thorough: bool = True) -> int:
+    """Gives the file's format, or raises Damaged or TooNew. Unless `thorough`, past games are not read."""
+    with judging(path), peek(path) as connection:
+        if version(connection, path) == 1:
+            if connection.execute("PRAGMA integrity_check(1)").fetchall() != [("ok",)]:
+                raise schema.BadRow("its pages do not fit together")
+            return 1
+        with closing(schema.create(":memory:")) as model:
+            if not _layout(model) <= _layout(connection):
+                raise schema.BadRow("its list of tables has changed")
+        check_rows(connection, TABLES if thorough else ("settings", "seats", "decks"))
+        return FORMAT
 
 
-def check_log(data_dir: Path) -> None:
-    if wal.has_lost_commits(data_dir / folder.LOG_NAME, data_dir / folder.LOG_INDEX_NAME):
-        raise Damaged(data_dir / folder.LOG_NAME, "part of the log is gone")
+def check_folder(data_dir: Path) -> int:
+    """A long history must not slow the start. Its rows are checked as they are read, and all soon after."""
+    path, spare = data_dir / folder.FILE_NAME, data_dir / folder.SPARE_NAME
+    found = check(path, thorough=folder.size(path) <= CHECKED_AT_START_BYTES)
+    if found == FORMAT:
+        # The spare first, since a running table writes it last.
+        reached = (0, 0)
+        with suppress(Damaged, sqlite3.Error), judging(spare), peek(spare) as connection:
+            reached = schema.position(connection)
+        with judging(path), peek(path) as connection:
+            if schema.position(connection) < reached:
+                raise Damaged(path, "it lacks changes that the spare has")
+    return found
 
 
-def _check_not_empty(path: Path) -> None:
-    # SQLite would take it for a new database, and delete the log.
-    if folder.size(path) < PAGE_BYTES:
-        raise Damaged(path, "it is empty or cut short" if path.exists() else "it is missing")
-
-
-def _version(connection: sqlite3.Connection, path: Path) -> int:
-    # A first page of noise has a version too, but no readable list of tables.
-    connection.execute("SELECT count(*) FROM sqlite_master").fetchone()
-    version: int = connection.execute("PRAGMA user_version").fetchone()[0]
-    if version > FORMAT:
-        raise TooNew(path, version)
-    return version
+def _layout(connection: sqlite3.Connection) -> set[object]:
+    columns = "SELECT ?1, name, type, pk FROM pragma_table_info(?1)"
+    return {
+        *connection.execute("PRAGMA user_version"),
+        *(column for table in TABLES for column in connection.execute(columns, (table,))),
+    }

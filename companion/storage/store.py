@@ -8,7 +8,10 @@ import msgspec
 from msgspec import Struct
 
 from companion.errors import NotFound
+from companion.language.message import say
+from companion.storage import schema
 from companion.storage.database import Database, Statement
+from companion.storage.schema import Change, Row, to_json
 
 
 class StoredGame(Struct, frozen=True):
@@ -19,121 +22,155 @@ class StoredGame(Struct, frozen=True):
     deck_name: str | None
     result: str | None
     exported: bool
+    listing: str = "{}"
 
 
-def _json(value: object) -> str:
-    return msgspec.json.encode(value).decode()
+class StoredDeck(Struct, frozen=True):
+    name: str
+    game: str
+    summary: str
+
+
+def _put(table: str, **row: object) -> Statement:
+    return (Change("put", table, row),)
+
+
+def _patch(table: str, **columns: object) -> Statement:
+    return (Change("patch", table, columns),)
+
+
+def _drop(table: str, **key: object) -> Statement:
+    return (Change("drop", table, key),)
 
 
 def set_setting(key: str, value: object) -> Statement:
-    return "INSERT OR REPLACE INTO settings VALUES (?, ?)", (key, _json(value))
+    return (schema.setting(key, value),)
 
 
 def set_seat(seat: int, sitter: object | None) -> Statement:
-    if sitter is None:
-        return "DELETE FROM seats WHERE seat = ?", (seat,)
-    return "INSERT OR REPLACE INTO seats VALUES (?, ?)", (seat, _json(sitter))
+    return _drop("seats", seat=seat) if sitter is None else _put("seats", seat=seat, sitter=to_json(sitter))
 
 
-def set_deck(name: str, game: str, deck: object) -> Statement:
-    return "INSERT OR REPLACE INTO decks VALUES (?, ?, ?)", (name, game, _json(deck))
+def set_deck(name: str, game: str, deck: object, summary: object) -> Statement:
+    listed = _put("decks", name=name, game=game, summary=to_json(summary))
+    return listed + _put("cards", name=name, cards=to_json(deck))
 
 
 def delete_deck(name: str) -> Statement:
-    return "DELETE FROM decks WHERE name = ?", (name,)
+    return _drop("decks", name=name) + _drop("cards", name=name)
 
 
 def add_game(
-    game_id: int, game: str, players: object, deck_name: str | None, header: object, piles: object
+    game_id: int,
+    game: str,
+    players: object,
+    deck_name: str | None,
+    header: object,
+    piles: object,
+    listing: object = None,
 ) -> list[Statement]:
     started = datetime.now(UTC).isoformat(timespec="seconds")
-    row = (game_id, game, started, _json(players), deck_name)
+    listed = {"players": to_json(players), "deck_name": deck_name, "listing": to_json(listing or {})}
     return [
-        ("INSERT OR IGNORE INTO games (id, game, started, players, deck_name) VALUES (?, ?, ?, ?, ?)", row),
-        ("INSERT OR REPLACE INTO openings VALUES (?, ?, ?)", (game_id, _json(header), _json(piles))),
+        _put("games", id=game_id, game=game, started=started, **listed)
+        + set_setting("last_game_id", game_id),
+        _put("openings", game_id=game_id, header=to_json(header), piles=to_json(piles)),
     ]
 
 
 def set_players(game_id: int, players: object, header: object) -> list[Statement]:
     return [
-        ("UPDATE games SET players = ? WHERE id = ?", (_json(players), game_id)),
-        ("UPDATE openings SET header = ? WHERE game_id = ?", (_json(header), game_id)),
+        _patch("games", id=game_id, players=to_json(players)),
+        _patch("openings", game_id=game_id, header=to_json(header)),
     ]
 
 
 def append(game_id: int, number: int, entry: object) -> Statement:
-    return "INSERT OR REPLACE INTO journal VALUES (?, ?, ?)", (game_id, number, _json(entry))
+    return _put("journal", game_id=game_id, number=number, entry=to_json(entry))
 
 
 def add_to_log(game_id: int, number: int, entry: object) -> Statement:
-    return "INSERT OR REPLACE INTO log VALUES (?, ?, ?)", (game_id, number, _json(entry))
+    return _put("log", game_id=game_id, number=number, entry=to_json(entry))
 
 
 def drop_from_log(game_id: int, number: int) -> Statement:
-    return "DELETE FROM log WHERE game_id = ? AND number = ?", (game_id, number)
+    return _drop("log", game_id=game_id, number=number)
 
 
 def set_result(game_id: int, result: object | None) -> Statement:
-    return "UPDATE games SET result = ? WHERE id = ?", (None if result is None else _json(result), game_id)
+    return _patch("games", id=game_id, result=None if result is None else to_json(result))
 
 
 def mark_exported(game_id: int) -> Statement:
-    return "UPDATE games SET exported = 1 WHERE id = ?", (game_id,)
+    return _patch("games", id=game_id, exported=1)
 
 
 def delete_game(game_id: int) -> list[Statement]:
     return [
-        ("DELETE FROM journal WHERE game_id = ?", (game_id,)),
-        ("DELETE FROM log WHERE game_id = ?", (game_id,)),
-        ("DELETE FROM openings WHERE game_id = ?", (game_id,)),
-        ("DELETE FROM games WHERE id = ?", (game_id,)),
+        _drop("games", id=game_id),
+        *(_drop(each, game_id=game_id) for each in ("openings", "journal", "log")),
     ]
+
+
+def _stored_game(row: Row) -> StoredGame:
+    return msgspec.convert(row | {"exported": bool(row["exported"])}, StoredGame)
 
 
 class Store(Database):
     """Reads are methods. Changes are the statements above, so that several can be written as one."""
 
     def setting(self, key: str, default: Any = None) -> Any:
-        rows = self.read("SELECT value FROM settings WHERE key = ?", key)
-        return msgspec.json.decode(rows[0][0]) if rows else default
+        return self.read(lambda connection: schema.read_setting(connection, key, default))
 
     def seats(self) -> Mapping[int, str]:
-        return dict(self.read("SELECT seat, sitter FROM seats"))
+        return {row["seat"]: row["sitter"] for row in self.rows("seats")}
 
-    def deck_names(self) -> list[str]:
-        return [name for (name,) in self.read("SELECT name FROM decks ORDER BY name")]
+    def decks(self) -> list[StoredDeck]:
+        return msgspec.convert(self.rows("decks", "ORDER BY name"), list[StoredDeck])
 
     def deck(self, name: str) -> tuple[str, str] | None:
-        return next(iter(self.read("SELECT game, cards FROM decks WHERE name = ?", name)), None)
+        """Its game and its cards."""
+        listed, cards = (self.rows(table, "WHERE name = ?", name) for table in ("decks", "cards"))
+        return (listed[0]["game"], cards[0]["cards"]) if listed and cards else None
 
     def next_game_id(self) -> int:
-        rows = self.read("SELECT seq FROM sqlite_sequence WHERE name = 'games'")
-        return int(rows[0][0]) + 1 if rows else 1
+        return int(self.setting("last_game_id", 0)) + 1
 
     def games(self, before: int = 2**63 - 1, limit: int = -1) -> list[StoredGame]:
         """Newest first."""
-        rows = self.read("SELECT * FROM games WHERE id < ? ORDER BY id DESC LIMIT ?", before, limit)
-        return [StoredGame(*row) for row in rows]
+        rows = self.rows("games", "WHERE id < ? ORDER BY id DESC LIMIT ?", before, limit)
+        return [_stored_game(row) for row in rows]
 
     def game(self, game_id: int) -> StoredGame | None:
-        return next(
-            (StoredGame(*row) for row in self.read("SELECT * FROM games WHERE id = ?", game_id)), None
-        )
+        return next(map(_stored_game, self.rows("games", "WHERE id = ?", game_id)), None)
+
+    def finished(self) -> list[tuple[int, int]]:
+        """The games that are over, oldest first, each with a number that changes when its row does."""
+        query = "SELECT id, checksum FROM games WHERE id > ? AND result NOT NULL ORDER BY id LIMIT 500"
+        found = [(0, 0)]
+        while more := self.read(lambda connection: connection.execute(query, found[-1][:1]).fetchall()):
+            found.extend(more)
+        return found[1:]
 
     def opening(self, game_id: int) -> tuple[str, str]:
         """Its header as it was at the start, and its shuffled piles."""
-        for header, piles in self.read("SELECT header, piles FROM openings WHERE game_id = ?", game_id):
-            return header, piles
-        raise NotFound("That game's moves were lost when the data was damaged. Restore a backup to see them.")
+        for row in self.rows("openings", "WHERE game_id = ?", game_id):
+            return row["header"], row["piles"]
+        raise NotFound(say("storage.moves-lost"))
 
     def journal(self, game_id: int) -> list[tuple[int, str]]:
-        return self.read("SELECT number, entry FROM journal WHERE game_id = ? ORDER BY number", game_id)
+        return self._entries("journal", game_id)
 
     def unfinished_logs(self) -> list[tuple[int, int]]:
         """Each game that has no result, and the number of the last entry in its log."""
         last = "SELECT coalesce(max(number), 0) FROM log WHERE game_id = games.id"
-        return self.read(f"SELECT id, ({last}) FROM games WHERE result IS NULL")
+        query = f"SELECT id, ({last}) FROM games WHERE result IS NULL"
+        return self.read(lambda connection: connection.execute(query).fetchall())
 
     def log(self, game_id: int) -> list[tuple[int, str]]:
         """What the table was told during that game, oldest first."""
-        return self.read("SELECT number, entry FROM log WHERE game_id = ? ORDER BY number", game_id)
+        return self._entries("log", game_id)
+
+    def _entries(self, table: str, game_id: int) -> list[tuple[int, str]]:
+        rows = self.rows(table, "WHERE game_id = ? ORDER BY number", game_id)
+        return [(row["number"], row["entry"]) for row in rows]

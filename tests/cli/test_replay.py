@@ -66,10 +66,13 @@ def test_a_record_saved_on_windows_is_the_same(tmp_path):
     [
         ("", "empty"),
         (FLIPS[0], "not a header"),
-        (HEADER.replace('"format":1', '"format":2'), "newer companion"),
+        (HEADER.replace('"format":1', '"format":3'), "newer companion"),
         (HEADER.replace('"seat":2', '"seat":1'), "same seat"),
         (HEADER.replace('"L02"', '"L01"'), "Two cards have the id L01"),
         (HEADER + "\n" + FLIPS[0][:12], "line 2: The move is not a JSON object"),
+        (HEADER.replace('"deck"', '"covers":[],"deck"'), "covers"),
+        (HEADER.replace('"deck"', '"covers":[{"id":"A01"}],"deck"'), "covers"),
+        (HEADER.replace('"deck"', f'"x":{"[" * 40}{"]" * 40},"deck"'), "nested too deeply"),
         (HEADER.encode("utf-16"), "UTF-8"),
         (HEADER.replace("Seat 1", "Zoë").encode("cp1252"), "UTF-8"),
     ],
@@ -79,3 +82,15 @@ def test_a_bad_record_gets_a_plain_error(tmp_path, text, says):
     result = replay(tmp_path, text, options=())
     assert (result.exit_code, result.stdout) == (1, "")
     assert says in result.stderr
+
+
+@pytest.mark.parametrize("options", [(), ("--json",)])
+def test_what_a_terminal_would_obey_in_a_name_is_shown_as_text(tmp_path, options):
+    name = "\x1b[2J\x9b\u202eZoë"
+    out_of_turn = VOTE.replace('"seat": 1', '"seat": 2')
+    record = [HEADER.replace('"Seat 1"', json.dumps(name)), *FLIPS, out_of_turn]
+    result = replay(tmp_path, "\n".join(record), options=options)
+
+    assert r"\u001b[2J\u009b\u202eZoë" in result.stderr
+    assert result.output.replace("\n", "").isprintable()
+    assert not options or json.loads(result.stdout)["game"]["players"][0]["name"] == name

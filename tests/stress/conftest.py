@@ -6,7 +6,6 @@ import pytest
 
 from companion.cli.games import GAMES
 from companion.storage.guarded import GuardedStore
-from companion.table import recovery
 from tests.stress import cuts
 from tests.stress.served import Served
 
@@ -31,7 +30,7 @@ def rigged(tmp_path):
 
 @pytest.fixture
 def open_store():
-    return partial(GuardedStore, check_row=partial(recovery.check_row, GAMES))
+    return partial(GuardedStore, games=GAMES)
 
 
 @pytest.fixture

@@ -10,10 +10,11 @@ from pathlib import Path
 
 import click
 
+from companion.storage import inspection, schema
 from companion.storage.folder import FILE_NAME, LOG_INDEX_NAME, LOG_NAME, SPARE_NAME
 from companion.storage.schema import PAGE_BYTES
 from tests.stress import playing
-from tests.stress.served import Figures, Served, expect, report
+from tests.stress.served import Figures, Served, expect, report, wait_until
 
 
 @dataclass
@@ -24,6 +25,7 @@ class Evening:
     tokens: dict[int, str]
     positions: list[str]
     games: int
+    stale_spare: bytes  # As it was at that start.
 
 
 def play_evening(folder: Path, games: int, rng: random.Random) -> Evening:
@@ -36,12 +38,19 @@ def play_evening(folder: Path, games: int, rng: random.Random) -> Evening:
         playing.begin(table)
         playing.play(table, rng, 10)
         table.stop()
+        stale_spare = (table.data / SPARE_NAME).read_bytes()
         table.start()
         positions = [playing.position(table)]
         for _ in range(30):
             playing.play(table, rng, 1)
             positions.append(playing.position(table))
-    return Evening(table.data, table.tokens, positions, games + 1)
+        wait_until(lambda: _spare_is_in_step(table.data), "the spare")
+    return Evening(table.data, table.tokens, positions, games + 1, stale_spare)
+
+
+def _spare_is_in_step(data: Path) -> bool:
+    with inspection.peek(data / FILE_NAME) as file, inspection.peek(data / SPARE_NAME) as spare:
+        return schema.position(file) == schema.position(spare)
 
 
 def _cut(name: str, data: Path, rng: random.Random) -> None:
@@ -67,6 +76,12 @@ def _spoil(name: str, data: Path, rng: random.Random) -> None:
         file.write(rng.choice([bytes(PAGE_BYTES), rng.randbytes(PAGE_BYTES)]))
 
 
+def _change_byte(name: str, data: Path, rng: random.Random) -> None:
+    content = bytearray((data / name).read_bytes())
+    content[rng.choice([at for at, byte in enumerate(content) if byte])] ^= 1 << rng.randrange(8)
+    (data / name).write_bytes(content)
+
+
 HARMS: dict[str, Callable[[Path, random.Random], object]] = {
     "power cut": _power_cut,
     "file emptied": lambda data, _: (data / FILE_NAME).write_bytes(b""),
@@ -77,24 +92,37 @@ HARMS: dict[str, Callable[[Path, random.Random], object]] = {
     "log zeroed": partial(_zero, LOG_NAME),
     "log cut short": partial(_cut, LOG_NAME),
     "log with a bad sector": partial(_spoil, LOG_NAME),
+    "log deleted": lambda data, _: (data / LOG_NAME).unlink(),
     "spare zeroed": partial(_zero, SPARE_NAME),
+    "a byte of the file changed": partial(_change_byte, FILE_NAME),
+    "a byte of the log changed": partial(_change_byte, LOG_NAME),
+    "a byte of the spare changed": partial(_change_byte, SPARE_NAME),
 }
+
+
+def harmed_copy(evening: Evening, data: Path, harm: str, rng: random.Random) -> dict[str, bytes]:
+    """Returns the files that a table should keep aside."""
+    shutil.copytree(evening.data, data)
+    if harm == "power cut":
+        # The spare takes a move only once the log has it safe, so it is never ahead of where the log ends.
+        for path in data.glob(f"{SPARE_NAME}-*"):
+            path.unlink()
+        (data / SPARE_NAME).write_bytes(evening.stale_spare)
+    HARMS[harm](data, rng)
+    return {path.name: path.read_bytes() for path in data.glob(f"{FILE_NAME}*")}
 
 
 def trial(evening: Evening, folder: Path, harm: str, rng: random.Random) -> int:
     """Returns how many moves were lost."""
     with Served(folder) as table:
         table.tokens = evening.tokens
-        shutil.copytree(evening.data, table.data)
-        HARMS[harm](table.data, rng)
-        harmed = {path.name: path.read_bytes() for path in table.data.glob(f"{FILE_NAME}*")}
+        harmed = harmed_copy(evening, table.data, harm, rng)
         table.start()
         position = playing.position(table)
         expect(position in evening.positions, f"{harm}: the game is in a position that it was never in.")
         lost = evening.positions[::-1].index(position)
         told = "damaged" in table.notice()
-        expect(told or not lost or harm == "power cut", f"{harm}: {lost} moves were lost in silence.")
-        expect(not lost or harm.startswith(("log", "power")), f"{harm}: {lost} moves were lost.")
+        expect(not (told if harm == "power cut" else lost), f"{harm}: {lost} moves lost, and told is {told}.")
         if told:
             kept = {path.name: path.read_bytes() for path in (table.data / "damaged-1").iterdir()}
             expect(kept == harmed, f"{harm}: the damaged files were not kept as they were.")

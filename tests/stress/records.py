@@ -25,7 +25,7 @@ from tests.stress.served import Failure, Figures, Served, expect, report
 
 _MEMORY_CAP = 2**30
 _HANG_SECONDS = 60
-_ODD_VALUES: list[Any] = [
+ODD_VALUES: list[Any] = [
     *(None, True, 0, -1, 1, 2, 6, 7, 2**63, 10**30, 0.5, [], {}, [[]], [None]),
     *("", " ", "\0", "\ud800", "x" * 5000, "L01", "A01", "probe", "tokens", "scanned", "dealt", *GAMES),
 ]
@@ -51,14 +51,14 @@ def _header(record: bytes, **changes: str) -> bytes:
     return json.dumps({**header, "lots": "scanned", "agendas": "scanned", **changes}).encode() + b"\n"
 
 
-def _invented(shape: msgspec.inspect.Type, rng: random.Random) -> Any:
+def invented(shape: msgspec.inspect.Type, rng: random.Random) -> Any:
     """A value that fits the type, so that it gets past validation and reaches the rules."""
     kinds = msgspec.inspect
     match shape:
         case kinds.UnionType():
-            return _invented(rng.choice(shape.types), rng)
+            return invented(rng.choice(shape.types), rng)
         case kinds.StructType():
-            fields = {each.encode_name: _invented(each.type, rng) for each in shape.fields}
+            fields = {each.encode_name: invented(each.type, rng) for each in shape.fields}
             return fields | ({shape.tag_field: shape.tag} if shape.tag_field else {})
         case kinds.LiteralType():
             return rng.choice(shape.values)
@@ -69,7 +69,7 @@ def _invented(shape: msgspec.inspect.Type, rng: random.Random) -> Any:
         case kinds.StrType():
             return f"{rng.choice('LA')}{rng.randrange(1, 30):02}"
         case kinds.VarTupleType() | kinds.ListType():
-            return [_invented(shape.item_type, rng) for _ in range(rng.randrange(4))]
+            return [invented(shape.item_type, rng) for _ in range(rng.randrange(4))]
     return None
 
 
@@ -80,7 +80,7 @@ def _places(value: Any) -> Iterator[tuple[Any, Any]]:
             yield from _places(value[key])
 
 
-def _with_odd_value(line: bytes, rng: random.Random) -> bytes:
+def with_odd_value(line: bytes, rng: random.Random) -> bytes:
     fields = json.loads(line)
     holder, key = rng.choice([(fields, rng.choice(list(fields))), rng.choice(list(_places(fields)))])
     if rng.random() < 0.2:
@@ -88,7 +88,7 @@ def _with_odd_value(line: bytes, rng: random.Random) -> bytes:
     elif isinstance(holder[key], list) and rng.random() < 0.5:
         holder[key] = rng.choice([holder[key] * 2, holder[key][: rng.randrange(7)]])
     else:
-        holder[key] = rng.choice(_ODD_VALUES)
+        holder[key] = rng.choice(ODD_VALUES)
     return json.dumps(fields).encode()
 
 
@@ -96,9 +96,9 @@ def mangled(record: bytes, rng: random.Random) -> bytes:
     lines = record.splitlines()
     at, luck = rng.randrange(len(lines)), rng.random()
     if luck < 0.25:
-        lines[0] = _with_odd_value(lines[0], rng)
+        lines[0] = with_odd_value(lines[0], rng)
     elif luck < 0.35:
-        lines[at] = _with_odd_value(lines[at], rng)
+        lines[at] = with_odd_value(lines[at], rng)
     elif luck < 0.45:
         lines.insert(rng.randrange(len(lines)), rng.choice([lines.pop(at), lines[-1] if lines else b""]))
     elif luck < 0.55:
@@ -113,9 +113,9 @@ def mangled(record: bytes, rng: random.Random) -> bytes:
 def _legal_oddities(lines: list[bytes], rng: random.Random) -> Iterator[bytes]:
     """Invented moves, undos and redos that the rules accept at this point."""
     timeline, _ = replay(GAMES, b"\n".join(lines))
-    shape = _move_shape(timeline.game.name)
+    shape = move_shape(timeline.game.name)
     for _attempt in range(100):
-        fields = _invented(shape, rng)
+        fields = invented(shape, rng)
         try:
             timeline = advance(timeline, read_action(timeline.game, fields))
         except CompanionError:
@@ -127,7 +127,7 @@ def _legal_oddities(lines: list[bytes], rng: random.Random) -> Iterator[bytes]:
 
 
 @cache
-def _move_shape(game: str) -> msgspec.inspect.Type:
+def move_shape(game: str) -> msgspec.inspect.Type:
     return msgspec.inspect.type_info(GAMES[game].move_type | Undo | Redo)
 
 

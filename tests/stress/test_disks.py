@@ -31,11 +31,15 @@ def test_a_new_table_starts_on_a_full_disk_and_its_waiting_callers_do_not_use_up
         with disks.OUTAGES["no file may grow, from the start"](rigged):
             display = Screen(rigged)
             wait_until(lambda: display.view["trouble"], "the warning")
-            calls = [pool.submit(rigged.call, "GET", "/api/lobby") for _ in range(3 * MOST_WAITING)]
+            calls = [
+                pool.submit(rigged.call, "POST", "/api/seats", {"seat": 6, "phone": False})
+                for _ in range(3 * MOST_WAITING)
+            ]
             assert next(as_completed(calls)).result().status == 503
             assert "cannot be saved" in rigged.view()["trouble"]
         assert 200 in [call.result().status for call in calls]
     display.close()
 
+    rigged.ok("DELETE", "/api/seats/6")
     rigged.join(1, 2, 3)
     assert playing.begin(rigged) == 1

@@ -1,6 +1,6 @@
 from benchmarks.features import store_games
 from companion.storage.folder import FILE_NAME
-from companion.storage.guarded import CHECKED_AT_START_BYTES
+from companion.storage.inspection import CHECKED_AT_START_BYTES
 from tests.support.served import wait_until
 
 
@@ -18,4 +18,4 @@ def test_damage_deep_in_a_history_too_long_to_check_at_the_start_is_found_soon_a
 
     wait_until(lambda: "damaged" in (server.view()["table"]["notice"] or {"text": ""})["text"])
     assert (server.data / "damaged-1" / FILE_NAME).exists()
-    assert len(server.ok("GET", "/api/games")["games"]) >= 78
+    assert len(server.ok("GET", "/api/games")["games"]) == 80

@@ -6,10 +6,10 @@ from datetime import datetime, timedelta
 
 import pytest
 
+from companion.storage import database
 from companion.storage import store as stored
-from companion.storage import wal
-from companion.storage.folder import FILE_NAME, LOG_INDEX_NAME, LOG_NAME
-from companion.storage.schema import PAGE_BYTES
+from companion.storage.folder import FILE_NAME, LOG_INDEX_NAME
+from companion.storage.schema import PAGE_BYTES, Change
 from tests.stress import cuts, kills, playing, syncs
 from tests.stress.served import Failure
 
@@ -36,8 +36,8 @@ def test_a_table_starts_after_a_power_cut(evening, tmp_path):
 def test_a_log_cut_anywhere_gives_an_earlier_game_and_no_alarm(evening, tmp_path, open_store):
     whole, lengths = playing.journal(evening.data), set()
     for seed in range(40):
-        data = shutil.copytree(evening.data, tmp_path / str(seed))
-        cuts.HARMS["power cut"](data, random.Random(seed))
+        data = tmp_path / str(seed)
+        cuts.harmed_copy(evening, data, "power cut", random.Random(seed))
         with closing(open_store(data)) as store:
             assert store.kept_aside is None
         journal = playing.journal(data)
@@ -47,12 +47,15 @@ def test_a_log_cut_anywhere_gives_an_earlier_game_and_no_alarm(evening, tmp_path
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_a_cut_while_the_log_is_folded_into_the_file_loses_nothing(data, open_store, seed):
+def test_a_cut_while_the_log_is_folded_into_the_file_loses_nothing(data, tmp_path, open_store, seed):
     whole, rng = playing.journal(data), random.Random(seed)
+    folded = shutil.copytree(data, tmp_path / "folded")
+    open_store(folded).close()
+    pages = (folded / FILE_NAME).read_bytes()
     with (data / FILE_NAME).open("r+b") as file:
-        for number, page in wal.pages(data / LOG_NAME).items():
-            file.seek((number - 1) * PAGE_BYTES)
-            file.write(page[: rng.choice([0, 512, PAGE_BYTES])])
+        for at in range(0, len(pages), PAGE_BYTES):
+            file.seek(at)
+            file.write(pages[at : at + rng.choice([0, 512, PAGE_BYTES])])
     (data / LOG_INDEX_NAME).unlink()
 
     with closing(open_store(data)) as store:
@@ -85,7 +88,7 @@ def test_a_leap_of_the_clock_fires_no_timer_and_keeps_the_newest_game_newest(tab
     assert (newest.started < oldest.started) == (leap < timedelta(0))
 
 
-def test_a_write_that_landed_can_be_made_again(table):
+def test_a_write_that_landed_can_be_made_again(table, monkeypatch):
     store = table.table.store
     write, failed = store._write, []
 
@@ -95,17 +98,19 @@ def test_a_write_that_landed_can_be_made_again(table):
             failed.append(statements)
             raise OSError(5, "The sync failed")
 
-    store._write, store.on_failure = land_then_fail, lambda _: None
+    monkeypatch.setattr(database, "_RETRY_SECONDS", 0)
+    store._write = land_then_fail
+    store.start()
     table.join(1, 2, 3)
     table.begin(lots="dealt")
     table.post(table.view(table.game["turn"])["moves"][0], table.game["turn"])
     before = table.game
     table.restart()
 
-    assert len(failed) == 6
+    assert len(failed) == 5
     assert table.game == before
 
 
 def test_a_faulty_statement_is_not_tried_for_ever(table):
     with pytest.raises(sqlite3.OperationalError):
-        table.table.store.write(("DELETE FROM nowhere", ()))
+        table.table.store.write((Change("drop", "nowhere", {"id": 1}),))

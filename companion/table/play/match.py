@@ -4,16 +4,19 @@ import random
 from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
 
-import msgspec
-
-from companion.errors import NotFound
+from companion.errors import Refusal
 from companion.games.protocol import AnyGame, Choice, Header, Move, Progress
+from companion.history.past import find
+from companion.language.message import say
 from companion.records import journal, lines
 from companion.records.journal import Entry, Reading, Request
 from companion.records.timeline import Timeline, advance, begin
 from companion.storage import store as stored
 from companion.storage.database import Statement
 from companion.storage.store import Store
+
+MOST_ENTRIES = 50_000  # So that no game is too long to resume, or for its record.
+MOST_REQUESTS = 1000  # The latest ids that a retry can match.
 
 Piles = Mapping[str, Sequence[str]]
 
@@ -39,29 +42,23 @@ class Match:
         self.timeline = reading.timeline
         self.piles = piles
         self.deck_name = deck_name
-        self.requests = reading.requests
+        self.requests = dict.fromkeys(list(reading.requests)[-MOST_REQUESTS:])
         self.choice = Choice()
         self.questions = 0  # How many the table has been asked.
         self.exported = False
         self._judged = self.timeline, self.game.progress(self.timeline.state)
         self._last_good, self.entries = reading.last_good, reading.last
-        # All that was written, in case the file is damaged while the game is open.
         self.opening = reading.timeline.header
-        self._journal: list[Statement] = []
 
     @classmethod
     def load(cls, store: Store, games: Mapping[str, AnyGame], game_id: int) -> "Match":
-        row = store.game(game_id)
-        if row is None:
-            raise NotFound("There is no such game. Look in the list of past games.")
+        row = find(store, game_id)
         header, piles = store.opening(game_id)
         opening = begin(*lines.read_header(games, lines.decode(header, "The stored game")))
-        rows = store.journal(game_id)
         shuffled = lines.convert(lines.decode(piles, "The stored game"), dict[str, list[str]], "The deal")
-        match = cls(game_id, journal.read(opening, rows), shuffled, row.deck_name)
+        match = cls(game_id, journal.read(opening, store.journal(game_id)), shuffled, row.deck_name)
         match.exported = bool(row.exported)
         match.opening = opening.header
-        match._journal = [stored.append(game_id, number, msgspec.Raw(entry)) for number, entry in rows]
         return match
 
     @property
@@ -95,25 +92,17 @@ class Match:
         also: Sequence[Statement] = (),
     ) -> None:
         """Move on to `timeline`, but only once the actions that lead to it are on the disk."""
+        if self.entries >= MOST_ENTRIES:
+            raise Refusal("too-long", say("journal.full", most=MOST_ENTRIES))
         entry = Entry(tuple(actions), request, self._last_good if self.cut_short else None)
-        appended = stored.append(self.id, self.entries + 1, entry)
-        statements = [*also, appended]
+        statements = [*also, stored.append(self.id, self.entries + 1, entry)]
         over = self.game.progress(timeline.state).over
         if over or self.progress.over or self.cut_short:
             statements.append(stored.set_result(self.id, self.game.result(timeline.state) if over else None))
         store.write(*statements)
-        self._journal.append(appended)
         self.timeline = timeline
         self._last_good = self.entries = self.entries + 1
         if request:
-            self.requests.add(request)
-
-    def statements(self) -> list[Statement]:
-        """What would store the whole game again."""
-        players, over = self.opening.players, self.progress.over
-        return [
-            *stored.add_game(self.id, self.game.name, players, self.deck_name, self.opening, self.piles),
-            *self._journal,
-            stored.set_result(self.id, self.game.result(self.state) if over else None),
-            *([stored.mark_exported(self.id)] if self.exported else []),
-        ]
+            self.requests[request] = None
+            if len(self.requests) > MOST_REQUESTS:
+                del self.requests[next(iter(self.requests))]

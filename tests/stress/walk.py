@@ -1,0 +1,215 @@
+"""Calls every route at random, with good and bad requests, and kills the table now and then.
+
+It checks that whatever was stored opens again, and that no step of the table's thread reads the history.
+"""
+
+import json
+import random
+import re
+import sys
+import threading
+from collections import Counter
+from contextlib import closing, suppress
+from functools import partial
+from importlib import resources
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+import click
+from werkzeug.routing import Rule
+
+from benchmarks.features import store_games
+from companion.panel import SEATS
+from companion.storage import store as stored
+from tests.stress import playing
+from tests.stress.records import invented, move_shape, with_odd_value
+from tests.stress.served import GONE, Figures, Json, Served, expect, report
+from tests.support.scenario import Scenario
+
+# Several times what the longest game needs, and a fraction of what is stored before the walk begins.
+MOST_WORK = {"instructions": 5000, "bytes": 150_000}
+
+_METERED = [sys.executable, "-m", "tests.stress.metered"]
+_SHEET = (resources.files("companion.games.processing") / "starter.csv").read_bytes()
+_ENDLESS = ("/api/events",)
+_DECKS = ("starter", "my-box", "day-job", "ours", "Zoë's", "x" * 300)
+_NAMES = (*_DECKS, "processing", "scoreboard", "undo", "slot-a", "seat1-probe", "seat2-free", "1-1.2", "en")
+# A route that is not listed gets one of the others' bodies, or what it answers to GET.
+_BODIES: dict[str, list[Any]] = {
+    "/api/games": [
+        *({**each, "abandon": True} for each in (playing.DEALT, {"game": "rat-race"}, {"deck": "my-box"})),
+        {"game": "scoreboard", "title": "Hearts", "wins": "lowest", "abandon": True},
+        {**playing.DEALT, "deck": "ours", "players": [], "format": 2},
+    ],
+    "/api/seats": [
+        {"seat": seat, **more}
+        for seat in SEATS
+        for more in ({}, {"bot": True}, {"phone": False, "name": f"Zoë {seat}"})
+    ],
+    "/api/decks": [{"name": name, "source": "starter"} for name in _DECKS],
+    "/api/decks/<name>": [_SHEET, _SHEET[:400]],
+    "/api/decks/<name>/edits": [
+        {
+            "was": None,
+            "now": {"pile": "lots", "card": {"id": "L90", "name": "New", "spaces": 3}, "tags": ["AB12"]},
+        }
+    ],
+    "/api/simulator/reader": [b"L01\r", b"A02\r", b"8A4CB512\r", b"\xff\x00\r"],
+    "/api/hardware/wiring": [
+        {"pins": {"undo": 5}},
+        {"inputs": {"undo": [{"usb": "1-1.2", "key": "BTN_TRIGGER"}]}},
+    ],
+    "/api/hardware/tests": [{"pattern": "red"}, {"pins": True}],
+    "": [
+        {},
+        {"on": True},
+        {"on": False},
+        {"down": True},
+        {"down": False},
+        {"key": "BTN_TRIGGER", "down": True},
+    ],
+}
+
+
+def routes(folder: Path) -> list[tuple[str, Rule]]:
+    with closing(Scenario(folder)) as table:
+        rules = [rule for rule in table.app.url_map.iter_rules() if rule.rule not in _ENDLESS]
+    return [
+        (method, rule) for rule in rules for method in sorted((rule.methods or set()) - {"HEAD", "OPTIONS"})
+    ]
+
+
+def store_history(data: Path, games: int, decks: int = 10, cards: int = 2000) -> None:
+    store_games(data, games)
+    with closing(stored.Store(data)) as store:
+        for number in range(decks):
+            deck = {"lots": [{"id": f"L{each}", "name": "x" * 40} for each in range(cards)], "agendas": []}
+            store.write(stored.set_deck(f"Large {number}", "processing", deck, f"{cards} lots"))
+
+
+class Walker:
+    """It has the table code and seats' tokens, but no host key, so the machine is left alone."""
+
+    def __init__(self, table: Served, rng: random.Random) -> None:
+        self.table, self.rng = table, rng
+        self.answers: Counter[int] = Counter()
+        self.succeeded: set[str] = set()
+
+    def call(self, method: str, rule: Rule) -> None:
+        table, rng = self.table, self.rng
+        view = table.view()
+        path = re.sub(r"<(int)?[^>]*>", lambda found: self._argument(bool(found[1]), view), rule.rule)
+        seat = rng.choice([None, *table.tokens])
+        body = None
+        if rule.rule == "/api/moves":
+            body, seat = self._move(view, seat)
+        elif method not in ("GET", "DELETE"):
+            known = table.call("GET", path) if rule.rule not in _BODIES and rng.random() < 0.3 else None
+            body = known.body if known else rng.choice(_BODIES.get(rule.rule, _BODIES[""]))
+        if isinstance(body, dict) and body and rng.random() < 0.3:
+            body = self._spoilt(body)
+        answer = table.call(method, path, body, table.token(seat))
+        expect(answer.status < 500, f"{method} {path} {body!r:.300} gave {answer.status}: {answer.body!r}")
+        self.answers[answer.status] += 1
+        if answer.status == 200:
+            self.succeeded.add(f"{method} {rule.rule}")
+            if rule.rule == "/api/seats" and isinstance(body, dict) and "token" in answer.json:
+                table.tokens[body["seat"]] = answer.json["token"]
+        if answer.status == 401 and seat:
+            del table.tokens[seat]
+
+    def _argument(self, is_number: bool, view: Json) -> str:
+        live = view["table"]["game_id"] or 1
+        return quote(str(self.rng.choice([*SEATS, live, live, live - 1, 2**62] if is_number else _NAMES)))
+
+    def _move(self, view: Json, seat: int | None) -> tuple[Json, int | None]:
+        for each in self.rng.sample(list(self.table.tokens), len(self.table.tokens)):
+            moves = self.table.call("GET", "/api/view", secret=self.table.token(each)).json.get("moves")
+            if moves and self.rng.random() < 0.7:
+                return {"move": self.rng.choice(moves), "id": str(self.rng.random())}, each
+        return {"move": invented(move_shape(view["table"]["game"] or "processing"), self.rng)}, seat
+
+    def _spoilt(self, body: Json) -> bytes:
+        if self.rng.random() < 0.6:
+            return with_odd_value(json.dumps(body).encode(), self.rng)
+        # Around the depth at which Python gives up, which depends on who is reading.
+        depth = self.rng.choice([20, 100, *range(960, 1000)])
+        key = self.rng.choice([*body, "players", "format"])
+        return json.dumps(body | {key: "DEEP"}).replace('"DEEP"', "[" * depth + "]" * depth).encode()
+
+
+def _kept(table: Served) -> object:
+    """What neither a bot nor a timer changes."""
+    games = table.ok("GET", "/api/games?limit=20")["games"]
+    return (
+        [each["id"] for each in games],
+        table.ok("GET", "/api/decks")["decks"],
+        table.view()["table"]["game_id"],
+    )
+
+
+def _check_start(table: Served) -> None:
+    table.start(_METERED)
+    notice = table.view()["table"]["notice"]
+    expect(
+        not re.search("damaged|could not be", table.printed + json.dumps(notice)),
+        f"{notice}\n{table.printed}",
+    )
+    table.ok("GET", "/api/lobby")
+    table.ok("GET", "/api/leagues")
+    for game in table.ok("GET", "/api/games?limit=5")["games"]:
+        if game["result"]:
+            table.ok("GET", f"/api/games/{game['id']}/replay")
+
+
+def run(folder: Path, kills: int, games: int, seed: int) -> Figures:
+    rng, every = random.Random(seed), routes(folder / "routes")
+    moves = [each for each in every if each[1].rule == "/api/moves"]
+    with Served(folder) as table:
+        store_history(table.data, games)
+        walker = Walker(table, rng)
+        _check_start(table)
+        table.join(1, 2, 3, 4)
+        for kill in range(kills):
+            for route in rng.sample(every, len(every)):
+                for each in (route, *moves * 2):
+                    walker.call(*each)
+            before = _kept(table)
+            # Every other kill lands among requests.
+            if among_requests := kill % 2:
+                killer = threading.Timer(rng.uniform(0, 0.05), table.process.kill)
+                killer.start()
+                with suppress(*GONE):
+                    while True:
+                        walker.call(*random.Random(walker.answers.total()).choice(every))
+                killer.join()
+            table.kill()
+            table.expect_no_faults()
+            _check_start(table)
+            expect(among_requests or _kept(table) == before, "The games and decks are not as they were.")
+        table.expect_no_faults()
+    most = {what: max(map(int, re.findall(rf"Most {what}: (\d+)", table.printed))) for what in MOST_WORK}
+    expect(all(most[what] <= MOST_WORK[what] for what in most), f"A step of the table's thread took {most}.")
+    return {
+        "routes": len(every),
+        "requests": walker.answers.total(),
+        "by status": dict(sorted(walker.answers.items())),
+        "never gave 200": sorted({f"{method} {rule.rule}" for method, rule in every} - walker.succeeded),
+        "kills": kills,
+        "most in one step": most,
+    }
+
+
+@click.command(help=__doc__)
+@click.option(
+    "--kills", default=200, type=click.IntRange(1, 10_000), help="Every route is called before each."
+)
+@click.option("--games", default=3000, type=click.IntRange(1, 100_000), help="Stored beforehand.")
+@click.option("--seed", default=1)
+def main(kills: int, games: int, seed: int) -> None:
+    report(partial(run, kills=kills, games=games, seed=seed))
+
+
+if __name__ == "__main__":
+    main()
