@@ -6,7 +6,9 @@ from typing import Annotated
 from flask import Blueprint, Response
 from msgspec import Meta, Struct
 
+from companion.config import DEFAULT_PINS
 from companion.devices.buttons.router import Input, Port
+from companion.devices.buttons.wiring import as_lists
 from companion.devices.fitted import Devices
 from companion.devices.usb.wiring import place_of
 from companion.errors import Forbidden
@@ -105,6 +107,7 @@ def routes(loop: Loop, devices: Devices) -> Blueprint:
             "devices": _devices(devices, table),
             "buttons": _buttons(devices, table),
             "usb": _usb(devices),
+            "pins_are_default": bool(devices.pins and devices.pins.pins == as_lists(DEFAULT_PINS)),
             "config_has_pins": bool(devices.config.buttons.pins),
             "test": test
             and {

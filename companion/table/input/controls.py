@@ -6,7 +6,8 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 
 from companion.errors import CompanionError, Refusal
-from companion.games.protocol import Gesture, Holder
+from companion.games.protocol import Gesture, Holder, NeedsHolder
+from companion.language.message import say
 from companion.panel import BUTTONS, EXTRA_SEAT_KEYS, Button, confirming_buttons
 from companion.table.input.debounce import Debouncer, Kind
 from companion.table.input.repeats import RepeatFilter
@@ -127,9 +128,9 @@ class Controls:
         except Refusal as refusal:
             self._cues.refused(holder.seat if holder else None)
             if holder is None:
-                self._scan_was_ownerless = refusal.code == "no-holder"
+                self._scan_was_ownerless = isinstance(refusal, NeedsHolder)
                 crowded = self._scan_was_ownerless and holders
-                self._notices.post("refusal", refuse("two-holders").message if crowded else refusal.message)
+                self._notices.post("refusal", refuse("two-holders").said if crowded else refusal.said)
             elif self._notices.notice is before:
                 public = news("card-refused", name=self._seating.name(holder.seat))
                 self._notices.post("refusal", public, aside=(holder.seat, refusal.message))
@@ -171,7 +172,7 @@ class Controls:
         except CompanionError as error:
             self._answer(button)
             self._cues.refused(button.seat)
-            self._notices.post("refusal", error.message)
+            self._notices.post("refusal", error.said)
 
     def _answer(self, *buttons: Button) -> None:
         self._answered.update(button for button in buttons if button in self._down)
@@ -247,6 +248,8 @@ class Controls:
         if button.key == "doubler" and gesture.kind == "long":
             self._answer(button)
             self._lifecycle.start_again()
+        elif button.key == "doubler" and seat and gesture.kind == "tap":
+            raise Refusal("hold-it", say("buttons.hold-to-start"))
         elif seat and gesture.kind == acts_on:
             self._answer(button)
             sitter = self._seating.sitters.get(seat)

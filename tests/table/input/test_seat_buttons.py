@@ -82,7 +82,8 @@ def test_a_seat_that_is_not_playing_cannot_undo(table):
 
 
 def test_players_sit_and_start_with_their_own_keys(table):
-    table.press("seat1-next", "seat2-doubler", "seat3-free", "seat4-next", "seat4-next")
+    table.press("seat1-next", "seat2-doubler", "seat3-free", "seat4-next", "seat4-next", "seat2-doubler")
+    assert "Hold" in table.notice
     table.press("seat2-doubler", seconds=1.6)
     assert [each["seat"] for each in table.game["players"]] == [1, 2, 3]
 

@@ -6,7 +6,7 @@ import { takeKeys } from "../../lib/table/keys.js";
 import { attempt, enter } from "../../lib/ui.js";
 import { t } from "../../lib/words.js";
 import { Bench } from "./bench.js";
-import { buttonName, inOrder, inputName, pods, segmentName, shortName } from "./names.js";
+import { buttonName, inOrder, inputName, isPin, pods, segmentName, shortName } from "./names.js";
 import { usbDevices } from "./usb.js";
 import { Wiring } from "./wiring.js";
 
@@ -36,11 +36,14 @@ function inputsOf({ inputs, open }) {
   return open.includes(true) ? inputs.filter((_, at) => open[at]) : inputs;
 }
 
-/** With buzzers alone, or one set of two, the rest of the wiring is nobody's to press. */
+/** A Pi with buzzers has the default pins too, with nothing on them unless a press shows otherwise. */
 function wired() {
-  const { buttons, devices } = bench.report;
+  const { buttons, devices, pins_are_default } = bench.report;
   const expected = devices.buttons.problem || devices.usb.problem;
-  return inOrder(buttons.filter(({ inputs, open }) => open.includes(true) || (expected && inputs.length)));
+  const all = inOrder(buttons.filter(({ inputs, open }) => open.includes(true) || (expected && inputs.length)));
+  const onUsb = all.filter((button) => !inputsOf(button).every(isPin));
+  const pinWasPressed = all.some((button) => !onUsb.includes(button) && (seen.has(button.name) || button.stuck));
+  return pins_are_default && onUsb.length && !pinWasPressed ? onUsb : all;
 }
 
 const isJammed = ({ name, stuck }) => stuck || jammed.has(name);
