@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.games import labels
-from companion.games.processing import identifying, rules, scanning, scoring
+from companion.games.processing import corrections, identifying, rules, scanning, scoring
 from companion.games.processing.cards import Agenda, Fate, Lot, Score
 from companion.games.processing.notes import BARE, SEALED
 from companion.games.processing.setups import PLACES, Side
@@ -142,10 +142,12 @@ def private(state: State, seat: int) -> Private:
 
 def _unknown(state: State, hand: Sequence[str]) -> dict[str, Unsure]:
     notes = state.box.header.notes
+    if state.box.header.agendas == "dealt":
+        return {}
     return {
         card: Unsure(card.startswith(SEALED) and card in notes.tags.values(), _offer(state, card))
         for card in hand
-        if state.box.agendas[card].blank or card in notes.filed
+        if card in notes.doubles or corrections.public_face(state, card).blank
     }
 
 
@@ -172,11 +174,7 @@ def cards(state: State) -> CardLists:
     deck, notes = state.box.header.deck, state.box.header.notes
     shown = state.shown_agendas
     gone = {notes.deck_id(card) for card in shown}
-    agendas = tuple(
-        state.box.agendas[card.id] if card.id in shown else card
-        for card in deck.agendas
-        if card.id in shown or not card.id.startswith(SEALED)
-    )
+    agendas = tuple(identifying.public_agendas(state))
     possible = (card for card in agendas if not card.blank and state.box.setup.pile_of(card))
     return CardLists(
         lots=deck.lots,

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from companion.games.processing.cards import Agenda, Card, Deck, looks_like
+from companion.games.processing.cards import Card, Deck, looks_like
 from companion.games.processing.moves import CatchUp
-from companion.games.processing.notes import SEALED
+from companion.games.processing.notes import SEALED, has_tag_like
 from companion.games.processing.state import State
 from companion.tags import normalise_tag
 
@@ -17,21 +17,28 @@ def catch_up(state: State, owned: Deck) -> CatchUp | None:
     filed: dict[str, str] = {}
     lots = tuple(_filled(state, header.deck.lots, owned.lots, filed))
     agendas = tuple(_filled(state, header.deck.agendas, owned.agendas, filed))
-    cards = [card for card in (*state.box.lots, *state.box.agendas) if not card.startswith(SEALED)]
+    piles = (header.deck.lots, header.deck.agendas, lots, agendas)
+    cards = [card.id for pile in piles for card in pile if card.id not in header.notes.doubles]
     ids = {filed.get(card, header.notes.deck_id(card)): card for card in cards}
+    doubles = {}
     tags = {}
     for tag, deck_id in owned.tags.items():
         owner = header.notes.tags.get(tag)
         if owner and owner in state.box.agendas and owner not in header.notes.described:
             # Someone holds it as unknown, and it stays the card in their hand.
             if header.notes.deck_id(owner) != deck_id and deck_id in ids:
-                filed[owner] = deck_id
+                doubles[owner] = deck_id
                 face = next((each for each in owned.agendas if each.id == deck_id), None)
                 agendas += (replace(face, id=owner),) if face else ()
-        elif deck_id in ids and tag not in header.notes.tags and state.box.ids.get(tag) != ids[deck_id]:
+        elif deck_id in ids and tag not in header.notes.tags and header.deck.tags.get(tag) != ids[deck_id]:
             tags[tag] = ids[deck_id]
-    filed |= _entered_meanwhile(state, [card for card in agendas if card.id in ids.values()], filed)
-    return CatchUp(Deck(lots, agendas, tags), filed) if lots or agendas or tags or filed else None
+    doubles |= _entered_meanwhile(state, owned, doubles)
+    filed |= doubles
+    return (
+        CatchUp(Deck(lots, agendas, tags), filed, frozenset(doubles))
+        if lots or agendas or tags or filed
+        else None
+    )
 
 
 def _filled(
@@ -57,20 +64,31 @@ def _filled(
         if card.id in known:
             if known[card.id].blank and known[card.id].id not in notes.private:
                 yield replace(card, id=known[card.id].id)
-        elif spare and normalise_tag(card.id) not in notes.tags:
+        elif normalise_tag(card.id) in notes.tags:
+            continue  # Its label is on a card that this game has met.
+        elif spare:
             filed[spare[0]] = card.id
             yield replace(card, id=spare.pop(0))
+        elif all(each.id != card.id for each in playing):
+            yield card
 
 
-def _entered_meanwhile(state: State, new: list[Agenda], filed: dict[str, str]) -> dict[str, str]:
-    """An untagged agenda that only its holder has seen is taken for a new card of the deck with its face."""
+def _entered_meanwhile(state: State, owned: Deck, doubles: dict[str, str]) -> dict[str, str]:
+    """An unknown agenda that only its holder has seen may be one that the deck has gained since."""
     notes = state.box.header.notes
+    had = {notes.deck_id(card.id) for card in state.box.header.deck.agendas if not card.blank}
+    had |= {notes.deck_id(card) for card in notes.private}
+    gained = [card for card in owned.agendas if card.id not in had]
+    described = {card.id for card in owned.agendas if not card.blank}
     found = {}
     for card, faces in notes.private.items():
-        unseen = (
-            card.startswith(SEALED) and card not in state.shown_agendas and card not in notes.tags.values()
-        )
-        if unseen and (same := next((each for each in new if looks_like(faces[-1], each)), None)):
-            new.remove(same)
-            found[card] = filed.get(same.id, notes.deck_id(same.id))
+        if card in doubles or notes.deck_id(card) in described:
+            continue
+        own = [tag for tag, owner in notes.tags.items() if owner == card]
+        for other in gained:
+            tags = [tag for tag, owner in owned.tags.items() if owner == other.id]
+            if looks_like(faces[-1], other) and not any(has_tag_like(tag, other.id, tags) for tag in own):
+                found[card] = other.id
+                gained.remove(other)
+                break
     return found

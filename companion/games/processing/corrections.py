@@ -1,6 +1,6 @@
 """Moves that rewrite the record: describing a card, correcting one, and taking back a hold."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -9,7 +9,7 @@ from companion.errors import Refusal
 from companion.games.processing import belt, hands, rules
 from companion.games.processing import moves as m
 from companion.games.processing.cards import Agenda, Card, Deck, Lot
-from companion.games.processing.notes import SEALED, Notes
+from companion.games.processing.notes import NO_NOTES, SEALED
 from companion.games.processing.refusals import refuse
 from companion.games.processing.state import State
 from companion.games.processing.titles import title
@@ -35,7 +35,7 @@ def revise(state: State, moves: Sequence[Move], move: Move) -> Record:
         case m.Seal():
             return _seal(state, move), moves
         case m.File():
-            return _file(header, {move.card: move.deck_id}), moves
+            return _file(header, {move.card: move.deck_id}, {move.card} if move.double else set()), moves
         case m.Tag():
             return _noted(header, tags={**header.notes.tags, move.tag: move.card}), moves
         case m.Trust():
@@ -43,7 +43,10 @@ def revise(state: State, moves: Sequence[Move], move: Move) -> Record:
         case m.Swap():
             record: Record = header, _swap(state, moves, move)
         case m.AddLot():
+            header = _noted(header, added=(*header.notes.added, move.card))
             record = replace(header, deck=_with_faces(header.deck, [Lot(move.card)], ())), moves
+        case m.Forget():
+            record = replace(header, deck=_forget(header, move.card)), moves
         case m.CatchUp():
             record = _catch_up(header, move), moves
         case m.DescribeLot():
@@ -57,7 +60,7 @@ def revise(state: State, moves: Sequence[Move], move: Move) -> Record:
 def export(header: m.ProcessingHeader, moves: Sequence[Move]) -> Record:
     """With the faces that were scored, and no tag."""
     deck = _with_faces(header.deck, (), [faces[-1] for faces in header.notes.private.values()])
-    header = replace(header, deck=Deck(deck.lots, deck.agendas), notes=Notes())
+    header = replace(header, deck=Deck(deck.lots, deck.agendas), notes=NO_NOTES)
     return header, [m.Flip(move.card) if isinstance(move, m.Flip) else move for move in moves]
 
 
@@ -79,6 +82,12 @@ def _merged(cards: Sequence[Card], newer: Sequence[Card]) -> tuple[Card, ...]:
     return tuple(by_id.values())
 
 
+def _forget(header: m.ProcessingHeader, card: str) -> Deck:
+    if card in header.notes.added:
+        return replace(header.deck, lots=tuple(lot for lot in header.deck.lots if lot.id != card))
+    return _with_faces(header.deck, [Lot(card)], ())
+
+
 def _seal(state: State, move: m.Seal) -> m.ProcessingHeader:
     header = state.box.header
     if move.card not in state.box.agendas:
@@ -86,16 +95,21 @@ def _seal(state: State, move: m.Seal) -> m.ProcessingHeader:
     return _noted(header, tags={**header.notes.tags, move.tag: move.card}) if move.tag else header
 
 
-def _file(header: m.ProcessingHeader, filed: Mapping[str, str]) -> m.ProcessingHeader:
+def _file(header: m.ProcessingHeader, filed: Mapping[str, str], doubles: Set[str]) -> m.ProcessingHeader:
     """A blank that stands in for another card gives up the tags that it came with."""
     tags = {tag: card for tag, card in header.deck.tags.items() if card not in filed}
     moved = {card: deck_id for card, deck_id in {**header.notes.filed, **filed}.items() if card != deck_id}
     header = replace(header, deck=replace(header.deck, tags=tags))
-    return _noted(header, filed=moved, issued=header.notes.issued + 1)
+    return _noted(
+        header,
+        filed=moved,
+        doubles=header.notes.doubles.difference(filed) | doubles,
+        issued=header.notes.issued + 1,
+    )
 
 
 def _catch_up(header: m.ProcessingHeader, move: m.CatchUp) -> m.ProcessingHeader:
-    header = _file(header, move.filed)
+    header = _file(header, move.filed, move.doubles)
     deck = _with_faces(header.deck, move.deck.lots, move.deck.agendas)
     header = replace(header, deck=replace(deck, tags=deck.tags | move.deck.tags))
     return _noted(header, tags=_without(header.notes.tags, *move.deck.tags))
@@ -138,6 +152,7 @@ def _end_hold(state: State, card: str) -> m.ProcessingHeader:
         offered={**notes.offered, **offers},
         tags=_without(notes.tags, *tags),
         filed=_without(notes.filed, card),
+        doubles=notes.doubles - {card},
         described=tuple(each for each in notes.described if each != card),
     )
 

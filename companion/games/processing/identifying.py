@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from companion.games.processing import belt, corrections, notes, tokens
 from companion.games.processing import moves as m
 from companion.games.processing.cards import Agenda, Lot, looks_like
-from companion.games.processing.learning import is_twice_in_game
 from companion.games.processing.notes import SEALED
 from companion.games.processing.refusals import refuse
 from companion.games.processing.state import State
@@ -30,13 +29,13 @@ def tags_of(state: State, card: str) -> list[str]:
 
 def untagged(state: State, cards: Iterable[str], tag: str) -> list[str]:
     """Those of these cards that an unknown tag could be on."""
+    noted = state.box.header.notes
     tags: dict[str, list[str]] = {}
-    header = state.box.header
-    for code, card in {**header.deck.tags, **header.notes.tags}.items():
-        tags.setdefault(card, []).append(code)
-    return [
-        card for card in cards if not notes.has_tag_like(tag, header.notes.deck_id(card), tags.get(card, []))
-    ]
+    for code, card in {**state.box.header.deck.tags, **noted.tags}.items():
+        if code != tag:
+            tags.setdefault(noted.deck_id(card), []).append(code)
+    ids = ((card, noted.deck_id(card)) for card in cards)
+    return [card for card, deck_id in ids if not notes.has_tag_like(tag, deck_id, tags.get(deck_id, []))]
 
 
 def spare_lot(state: State, among: Collection[str]) -> str:
@@ -51,10 +50,16 @@ def place_lot(
 ) -> tuple[str, list[Move]]:
     """One of these cards if it fits, or else `blank`, and the moves that give it this face and tag."""
     alike = _alike_lots(state, lot, among)
-    fitting = untagged(state, alike, tag) if tag else alike
-    # With no blank left, it is likelier a second tag on a known card than a card too many.
-    if found := fitting or (alike if blank not in state.box.lots else []):
-        return found[0], [m.Tag(found[0], tag)] if tag else []
+    if alike and not tag:
+        return alike[0], []
+    if alike and tag:
+        # The untagged one of two like cards may be out already, if it was tapped in for the other.
+        bare = untagged(state, [*alike, *_alike_lots(state, replace(lot, name=""), state.box.lots)], tag)
+        if bare:
+            return bare[0] if bare[0] in alike else alike[0], [m.Tag(bare[0], tag)]
+        # With no blank left, it is likelier a second tag on a known card than a card too many.
+        if blank not in state.box.lots:
+            return alike[0], [m.Tag(alike[0], tag)]
     return blank, new_lot(state, replace(lot, id=blank), tag)
 
 
@@ -78,26 +83,23 @@ def not_this_card(state: State, slot: m.Slot, lot: Lot) -> list[Move]:
         return []
     if lot.id != card and tag is None and any(each.card == lot.id for each in state.belt):
         return [m.Swap(slot, lot.id)]
-    among = [each for each in state.box.lots if each in state.face_down or each in state.face_up]
+    among = due_lots(state)
+    real, moves = place_lot(state, lot, tag, spare_lot(state, among), among)
+    is_known = real in state.box.lots and not state.box.lots[real].blank
     correction: list[Move] = [m.DescribeLot(replace(lot, id=card))]
+    # Its first flip has just taught the deck this face, so no card is known to have it.
+    was_blank = card in noted.filed or card in noted.added or tag in noted.tags
+    is_slip = was_blank and card in noted.described and not state.shuffles
+    if is_slip and is_known and state.face_down:
+        return [*moves, m.Swap(slot, real), m.Forget(card)]
+    if is_slip and not is_known:
+        return correction
     if tag and tag not in tags_of(state, card):
         return correction  # The label is the card's own id, so it is no other card.
-    if tag:
-        only_known_so = tags_of(state, card) == [tag] and notes.is_unprinted(noted.deck_id(card))
-    else:
-        only_known_so = card in noted.described and card in noted.filed
-    real, moves = place_lot(state, lot, tag, spare_lot(state, among), among)
-    is_new = real not in state.box.lots or state.box.lots[real].blank
-    return correction if is_new and only_known_so else [*moves, m.Swap(slot, real)]
-
-
-def free_agendas(state: State) -> list[Agenda]:
-    """The known agendas that are in no hand. Which they are is a secret."""
-    noted = state.box.header.notes
-    taken = {noted.deck_id(card) for player in state.players for card in player.held}
-    return [
-        card for card in state.box.agendas.values() if not card.blank and noted.deck_id(card.id) not in taken
-    ]
+    only_tag = (
+        tags_of(state, card) == [tag] and notes.is_unprinted(noted.deck_id(card)) and tag not in noted.tags
+    )
+    return correction if only_tag and not is_known else [*moves, m.Swap(slot, real)]
 
 
 def like_agenda(state: State, card: str) -> str:
@@ -105,7 +107,13 @@ def like_agenda(state: State, card: str) -> str:
     if card not in state.box.agendas or card.startswith(SEALED):
         return card
     face = corrections.public_face(state, card)
-    free = [each.id for each in free_agendas(state) if each.name == face.name and looks_like(face, each)]
+    if face.blank:
+        return card
+    taken, deck_id = _held(state), state.box.header.notes.deck_id
+    alike = (
+        each for each in state.box.header.deck.agendas if looks_like(face, each) or looks_like(each, face)
+    )
+    free = [each.id for each in alike if deck_id(each.id) not in taken]
     return card if card in free or not free else free[0]
 
 
@@ -114,13 +122,16 @@ def describe_agenda(state: State, move: m.DescribeAgenda | m.DescribeOwn) -> lis
     card, noted = move.agenda.id, state.box.header.notes
     if isinstance(move, m.DescribeOwn) and card in state.shown_agendas:
         move = m.DescribeAgenda(move.agenda, move.known)
-    twice = is_twice_in_game(state, card)
+    twice = card in noted.doubles
     unknown = corrections.public_face(state, card).blank
     if not (twice or (unknown and not (card in noted.private and card in state.shown_agendas))):
         return [move]
     tag = next((tag for tag, owner in noted.tags.items() if owner == card), None)
     if known := _known_agenda(state, move.agenda, tag, move.known):
-        return [m.File(card, noted.deck_id(known.id)), replace(move, agenda=replace(known, id=card))]
+        return [
+            m.File(card, noted.deck_id(known.id), double=True),
+            replace(move, agenda=replace(known, id=card)),
+        ]
     return [m.File(card, _own_id(state, card, tag, twice)), move]
 
 
@@ -129,18 +140,35 @@ def file_new_agenda(state: State, card: str) -> Move:
 
 
 def _known_agenda(state: State, face: Agenda, tag: str | None, said_known: bool) -> Agenda | None:
+    """The deck's card that an agenda met as unknown turns out to be."""
     noted = state.box.header.notes
-    before = [
-        each
-        for each in state.box.agendas.values()
-        if each.id != face.id and noted.deck_id(each.id) == noted.filed.get(face.id)
-    ]
-    alike = {each.id: each for each in (*before, *free_agendas(state)) if looks_like(face, each)}
-    if tag is None:
-        return next(iter(alike.values()), None) if said_known else None
-    blanks = any(each.blank and not each.id.startswith(SEALED) for each in state.box.header.deck.agendas)
-    fitting = untagged(state, alike, tag) or ([] if blanks else list(alike))
+    others = [each for each in public_agendas(state) if each.id not in noted.doubles]
+    alike = {each.id: each for each in others if each.id != face.id and looks_like(face, each)}
+    taken = _held(state, but=face.id)
+    free = [card for card in alike if noted.deck_id(card) not in taken]
+    if not free or tag is None:
+        return alike[free[0]] if free and said_known else None
+    # As for lots, an untagged card may be in a hand in place of a free one like it.
+    fitting = untagged(state, [*free, *alike], tag) or (
+        [] if any(each.blank and not each.id.startswith(SEALED) for each in others) else free
+    )
     return alike[fitting[0]] if fitting else None
+
+
+def public_agendas(state: State) -> list[Agenda]:
+    """The game's agendas as everyone may know them."""
+    shown = state.shown_agendas
+    return [
+        state.box.agendas[card.id] if card.id in shown else card
+        for card in state.box.header.deck.agendas
+        if card.id in shown or not card.id.startswith(SEALED)
+    ]
+
+
+def _held(state: State, but: str | None = None) -> set[str]:
+    """The cards in hands, by their ids in the owner's deck."""
+    deck_id = state.box.header.notes.deck_id
+    return {deck_id(card) for player in state.players for card in player.held if card != but}
 
 
 def _own_id(state: State, card: str, tag: str | None, twice: bool) -> str:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from companion.games.card_rows import tag_fault, tidy_text
 from companion.games.deck_format import Learnt
-from companion.games.processing.cards import MOST_CARDS, Agenda, Deck, Lot
+from companion.games.processing.cards import MOST_CARDS, Agenda, Deck, Lot, looks_like
 from companion.games.processing.notes import SEALED, STARTER
 from companion.games.processing.state import State
 from companion.tags import normalise_tag
@@ -35,7 +35,13 @@ class Bears(Struct, frozen=True):
     late: bool = False
 
 
-Fact = Shows | Bears
+class Gone(Struct, frozen=True):
+    """This lot was added by a slip."""
+
+    card: str
+
+
+Fact = Shows | Bears | Gone
 
 
 def learnt(state: State, final: bool) -> Learnt:
@@ -54,9 +60,11 @@ def _facts(state: State, final: bool) -> Iterator[Fact]:
     public = {card.id: card for card in header.deck.agendas}
     shown = state.shown_agendas
     told = [card for card in notes.private if final or card in shown]
+    gone = [card for card in notes.added if card not in state.box.lots]
+    yield from map(Gone, gone)
     for card in notes.described:
         dealt = card in state.box.lots and header.lots == "dealt"
-        if not (dealt or is_twice_in_game(state, card)):
+        if not (dealt or card in gone or card in notes.doubles):
             face = public[card] if card in public else state.box.lots[card]
             yield Shows(replace(face, id=notes.deck_id(card)), blank=card)
     for card in told:
@@ -66,18 +74,12 @@ def _facts(state: State, final: bool) -> Iterator[Fact]:
     for tag, card in notes.tags.items():
         if card in state.box.lots or card in notes.described or card in told:
             yield Bears(notes.deck_id(card), tag, late=card in told)
+    new = [state.box.agendas[card] for card in notes.filed if card in state.box.agendas]
     for tag, face in notes.offered.items() if final else ():
-        yield Shows(face, (Agenda(face.id),), (tag,))
+        # A like card that was tapped in since may be this very one.
+        if not any(looks_like(face, each) and each.id not in notes.tags.values() for each in new):
+            yield Shows(face, (Agenda(face.id),), (tag,))
         yield Bears(face.id, tag, late=True)
-
-
-def is_twice_in_game(state: State, card: str) -> bool:
-    """Whether this agenda was met as unknown, and has turned out to be another of the game's cards."""
-    notes = state.box.header.notes
-    return card in notes.filed and any(
-        other != card and not other.startswith(SEALED) and notes.deck_id(other) == notes.filed[card]
-        for other in state.box.agendas
-    )
 
 
 def learn(owned: Deck, facts: Sequence[Fact]) -> Deck:
@@ -85,8 +87,10 @@ def learn(owned: Deck, facts: Sequence[Fact]) -> Deck:
     for fact in facts:
         if isinstance(fact, Shows):
             box.describe(fact)
-        else:
+        elif isinstance(fact, Bears):
             box.tag(fact)
+        else:
+            box.remove(fact.card)
     lots = tuple(card for card in box.cards if isinstance(card, Lot))
     return Deck(lots, tuple(card for card in box.cards if isinstance(card, Agenda)), box.tags)
 
@@ -119,6 +123,10 @@ class _Box:
             ids = (f"{'L' if isinstance(owner, Lot) else 'A'}{number}" for number in count(28))
             self._put(replace(owner, id=next(each for each in ids if not self._find(each))), owner)
         self.tags[fact.tag] = card.id
+
+    def remove(self, card: str) -> None:
+        self.cards = [each for each in self.cards if each.id != card]
+        self.tags = {tag: owner for tag, owner in self.tags.items() if owner != card}
 
     def _is_news(self, fact: Shows, old: Lot | Agenda | None) -> bool:
         since = fact.since or ()

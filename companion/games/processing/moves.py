@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import UNSET, Meta, UnsetType
 
 from companion.games.processing.cards import Agenda, CardId, Deck, Fate, Lot
-from companion.games.processing.notes import Notes
+from companion.games.processing.notes import NO_NOTES, Notes
 from companion.games.processing.setups import MiniRaces, Rules, Side
 from companion.games.protocol import Header, Move, Seat
 
@@ -28,7 +28,7 @@ class ProcessingHeader(Header, frozen=True, kw_only=True, omit_defaults=True):
     draft: Literal["together", "in-turn"] = "together"
     deck: Deck
     box: Literal["own", "printed", "none"] | None = None  # Which cards the host said that the table has.
-    notes: Notes = Notes()
+    notes: Notes = NO_NOTES
 
 
 class Flip(Move, frozen=True, tag="flip", omit_defaults=True):
@@ -167,11 +167,18 @@ class AddLot(Move, frozen=True, tag="add-lot"):
     card: CardId
 
 
+class Forget(Move, frozen=True, tag="forget"):
+    """Takes back a new lot, as its description was a slip."""
+
+    card: CardId
+
+
 class File(Move, frozen=True, tag="file"):
     """Says which card of the owner's deck this is."""
 
     card: CardId
     deck_id: CardId
+    double: bool = False  # Another of this game's cards stands for that one too.
 
 
 class Tag(Move, frozen=True, tag="tag"):
@@ -191,6 +198,7 @@ class CatchUp(Move, frozen=True, tag="catch-up"):
 
     deck: Deck
     filed: dict[str, str]
+    doubles: frozenset[str]
 
 
 # These are requests, which stand for other moves or change only what is half entered at the table.
@@ -263,7 +271,7 @@ Line = (
     | Missing
     | Adjust
 )
-Filing = Seal | AddLot | File | Tag | Trust | CatchUp
+Filing = Seal | AddLot | Forget | File | Tag | Trust | CatchUp
 Rewrite = Release | DescribeLot | DescribeAgenda | DescribeOwn | Swap | Resend | Filing
 Request = IdentifyLot | Answer | KeepDeck | HoldUnknown | WasALot | EmptyHand | CloseRound | Choose | Cancel
 AnyMove = Line | Rewrite | Request

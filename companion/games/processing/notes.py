@@ -23,7 +23,9 @@ class Notes(Struct, frozen=True, omit_defaults=True):
 
     origin: Origin | None = None
     filed: Mapping[str, str] = {}  # Its id in the owner's deck, where that differs.
+    doubles: frozenset[str] = frozenset()  # Agendas met as unknown that turned out to be cards of the deck.
     issued: int = 0  # How many such ids this game has made up.
+    added: tuple[str, ...] = ()  # Lots that the deck had no blank for.
     tags: Mapping[str, str] = {}  # Those met in this game.
     described: tuple[str, ...] = ()  # The cards whose faces the table gave in this game.
     private: Mapping[str, tuple[Agenda, ...]] = {}  # Each face that its holder has given it, in order.
@@ -40,6 +42,9 @@ class Notes(Struct, frozen=True, omit_defaults=True):
 
     def deck_id(self, card: str) -> str:
         return self.filed.get(card, card)
+
+
+NO_NOTES = Notes()  # Only this very value is left out when a header is written.
 
 
 def codes(deck: Deck, notes: Notes) -> dict[str, str]:

@@ -182,7 +182,7 @@ export function notThisCard(screen, slot, orBelt) {
   const laid = orBelt ? belt.map((lot) => lot.card).filter((each) => each !== card) : [];
   return pick(screen, LOTS, {
     heading: t("cards-picker.really-in-slot", { slot }),
-    select: ({ lots, in_deck }) => [...among(lots, in_deck), ...among(lots, laid)],
+    select: ({ lots, next }) => [...among(lots, next), ...among(lots, laid)],
     move: (lot) => ({ do: "identify-lot", lot, slot }),
     wanted: ({ game }) => game.belt.some((lot) => lot.slot === slot && lot.card === card),
   });
