@@ -165,7 +165,18 @@ def test_a_display_on_the_tables_own_machine_takes_a_keyboard_and_a_scanner(scre
     wait_until(lambda: server.view()["details"].get("chosen_slot"))
     legend = page.get_by_title("Your buzzer")
     expect(legend).to_be_visible()
+    expect(page.get_by_role("heading", level=1)).to_contain_text("turn")
     audit(page, "display-buzzers")
     legend.click()
     expect(page.get_by_role("dialog")).to_contain_text("together to undo")
     audit(page, "display-buzzer-keys")
+
+
+def test_a_buzz_set_that_only_the_browser_can_see_seats_a_player(screens, server):
+    page = screens.display(
+        script="""const buttons = Array.from({ length: 20 }, (_, at) => ({ pressed: at === 5 }));
+        navigator.getGamepads = () => [null, { index: 1, id: "Vendor: 054c Product: 0002", buttons }];"""
+    )
+    page.get_by_role("button", name="Use this keyboard").click()
+    page.evaluate("dispatchEvent(new Event('gamepadconnected'))")
+    assert wait_until(lambda: seats(server)) == [2]

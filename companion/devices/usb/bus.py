@@ -24,7 +24,8 @@ _BUZZ_IDS = ("054c:0002", "054c:1000")
 _USB_AND_BLUETOOTH = ("0003", "0005")
 _USB_INTERFACE = re.compile(r"(\d+-[\d.]+):\d+\.\d+")
 _PAD_KEYS = {*range(0x100, 0x10A), *range(0x120, 0x140), *range(0x2C0, 0x2E8)}
-_SCANNER_NAME = re.compile(r"scan|bar ?code|\bqr|rfid|reader|gm\d\d", re.IGNORECASE)
+# Some office keyboards have a smart card reader, and say so.
+_SCANNER_NAME = re.compile(r"\A(?!.*smart ?card).*(scan|bar ?code|\bqr|rfid|reader|gm\d\d)", re.IGNORECASE)
 
 Kind = Literal["buzz", "pad", "keyboard", "page"]
 

@@ -14,6 +14,7 @@ MODELS = {
     "encoder": ("0079", "0006", "DragonRise Inc.   Generic   USB  Joystick  ", range(0x120, 0x12C)),
     "keypad": ("04d9", "1203", "HID 04d9:1203", range(1, 128)),
     "scanner": ("28e9", "0380", "BF SCAN SCAN KEYBOARD", range(1, 128)),
+    "office": ("413c", "2101", "Dell Dell Smart Card Reader Keyboard", range(1, 128)),
     "mouse": ("046d", "c077", "Logitech USB Optical Mouse", range(0x110, 0x113)),
 }
 

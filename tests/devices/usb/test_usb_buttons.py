@@ -269,7 +269,7 @@ def test_the_keyboard_protocol_takes_the_port_it_is_given_and_no_other(start, li
 
 
 def test_with_no_port_it_takes_only_what_calls_itself_a_scanner(start, linux, heard):
-    keyboard, scanner = linux.plug("1-1.2", "keypad"), linux.plug("1-1.3", "scanner")
+    keyboard, scanner = linux.plug("1-1.2", "office"), linux.plug("1-1.3", "scanner")
     start(USB_ONLY + 'reader.protocol = "keyboard"').look_at_usb()
     scan(heard, scanner, "L07")
     assert keyboard.pipe is None
