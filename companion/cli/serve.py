@@ -62,13 +62,6 @@ def serve(simulate: bool, config_path: Path | None, data_dir: Path, host: str, p
         server = listener.create(make_app, auth, loop, listening)
         stack.callback(server.close)
         stack.callback(loop.stop)
-        died = threading.Event()
-
-        def die() -> None:
-            died.set()
-            server.stop()
-
-        loop.on_death = die
         threading.excepthook = partial(_show_dead_thread, loop)
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: server.stop())
@@ -80,7 +73,7 @@ def serve(simulate: bool, config_path: Path | None, data_dir: Path, host: str, p
             _say_where(address(), table.code, simulate)
         service.notify("READY=1")
         server.run()
-    if died.is_set():
+    if loop.death.done():
         raise Unavailable(
             "fault", "The table stopped after the fault above. Start it again: the game is saved."
         )
