@@ -2,8 +2,11 @@
 
 import statistics
 import sys
+import threading
 import time
-from collections import defaultdict
+from collections import Counter
+from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
 from companion.cli.serve import serve
@@ -15,7 +18,8 @@ from companion.table.play.moves import Moves
 from companion.table.screens.subscribers import Screens
 from companion.table.table import Table
 
-MOVES = 300
+WARM_UP = 30
+MOVES = 120  # All within one game, so that the CPU is that of moves alone.
 # Each stage lasts from the call of its method to the call of the next one.
 STAGES = (
     ("reading the frame", Stream, "_read"),
@@ -32,7 +36,8 @@ STAGES = (
 )
 
 _marks: list[float] = []
-_spent: defaultdict[str, list[float]] = defaultdict(list)
+_moves: list[list[float]] = []
+_cpu_before: Counter[str] = Counter()
 
 
 def _watch(index: int, owner: type, name: str) -> None:
@@ -50,11 +55,24 @@ def _watch(index: int, owner: type, name: str) -> None:
     setattr(owner, name, marked)
 
 
+def _cpu() -> Counter[str]:
+    """Microseconds so far, by thread."""
+    spent: Counter[str] = Counter()
+    for thread in threading.enumerate():
+        nanoseconds = Path(f"/proc/self/task/{thread.native_id}/schedstat").read_text().split()[0]
+        spent[thread.name.partition("_")[0]] += int(nanoseconds) // 1000
+    return spent
+
+
 def _add_move() -> None:
-    for (stage, *_), began, ended in zip(STAGES, _marks, _marks[1:], strict=False):
-        _spent[stage].append(1000 * (ended - began))
-        if len(_spent[stage]) == MOVES:
-            print(f"| {stage} | {statistics.median(_spent[stage][MOVES // 2 :]):.3f} |", file=sys.stderr)
+    _moves.append([1000 * (ended - began) for began, ended in pairwise(_marks)])
+    if len(_moves) == WARM_UP:
+        _cpu_before.update(_cpu())
+    elif len(_moves) == WARM_UP + MOVES:
+        for (stage, *_), times in zip(STAGES, zip(*_moves[WARM_UP:], strict=True), strict=False):
+            print(f"| {stage} | {statistics.median(times):.2f} |", file=sys.stderr)
+        for thread, spent in (_cpu() - _cpu_before).most_common():
+            print(f"| CPU in {thread} | {spent / MOVES / 1000:.2f} |", file=sys.stderr)
 
 
 if __name__ == "__main__":

@@ -80,6 +80,8 @@ class _Request(HTTPServerRequest):
 
 class _Routes(WSGIContainer):
     def environ(self, request: HTTPServerRequest) -> dict[str, Any]:
+        # Tornado fails on a port that is not a number, and Flask goes by the header anyway.
+        request.host = "localhost"
         return super().environ(request) | {"wsgi.input": cast(_Request, request).content}
 
 
@@ -95,7 +97,7 @@ class _Exchange(HTTPMessageDelegate):
     def headers_received(
         self, start_line: RequestStartLine | ResponseStartLine, headers: HTTPHeaders
     ) -> None:
-        headers["Host"] = headers.get("Host", "").removesuffix(":") or "localhost"
+        headers.setdefault("Host", "localhost")
         self.request = _Request(
             connection=self.connection, start_line=cast(RequestStartLine, start_line), headers=headers
         )
@@ -161,9 +163,10 @@ class Server(HTTPServer):
         self._answering: set[asyncio.Task[None]] = set()
         self._events = asyncio.new_event_loop()
         self._stopping = asyncio.Event()
+        loop.death.add_done_callback(lambda _: self.stop())
 
     def run(self) -> None:
-        """Returns once `stop` has been called."""
+        """Returns once `stop` has been called, or the table has died."""
         self._events.run_until_complete(self._serve())
 
     def stop(self) -> None:
@@ -231,6 +234,8 @@ class Server(HTTPServer):
                 _refuse(request, error)
 
     def _show(self, request: _Request) -> None:
+        if cast(HTTP1Connection, request.connection).stream.closed():
+            return
         if request.path == "/api/socket":
             Socket(_take(request), self._streams, request, request.language, self._auth, self._loop)
             return

@@ -40,7 +40,7 @@ class Loop:
         still_alive: Callable[[], None] = lambda: None,
     ) -> None:
         self.table = table
-        self.on_death: Callable[[], None] = lambda: None
+        self.death: Future[None] = Future()  # Settled if the table's thread dies.
         self._clock, self._still_alive = clock, still_alive
         self._commands: queue.SimpleQueue[tuple[float, _Command]] = queue.SimpleQueue()
         self._stamping = threading.Lock()
@@ -154,11 +154,12 @@ class Loop:
         while not self._stopped:
             with self._stamping:
                 now, idle = self._clock(), self._commands.empty()
-            if idle and self.deadline <= now:
+            deadline = self.deadline
+            if idle and deadline <= now:
                 self._run_timers(now)
                 return
             try:
-                at, command = self._commands.get(timeout=max(0.0, min(wait, self.deadline - now)))
+                at, command = self._commands.get(timeout=max(0.0, min(wait, deadline - now)))
             except queue.Empty:
                 return
             self._run_timers(at)
@@ -177,7 +178,7 @@ class Loop:
                 self._give_up(math.inf, Unavailable("fault", say("link.dead")))
                 self._show_trouble(say("link.dead"))
             finally:
-                self.on_death()
+                self.death.set_result(None)
 
     def _finish(self, _: float) -> bool:
         self._stopped = True
