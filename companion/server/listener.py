@@ -15,7 +15,7 @@ from contextlib import suppress
 from functools import cached_property
 from http import HTTPStatus
 from tempfile import SpooledTemporaryFile
-from typing import IO, Any, cast
+from typing import IO, cast
 from wsgiref.types import WSGIApplication
 
 import msgspec
@@ -79,10 +79,18 @@ class _Request(HTTPServerRequest):
 
 
 class _Routes(WSGIContainer):
-    def environ(self, request: HTTPServerRequest) -> dict[str, Any]:
+    def respond(self, request: _Request) -> tuple[int, HTTPHeaders, bytes]:
+        """In one go. The container's own way makes three trips to a thread."""
+        from werkzeug.test import run_wsgi_app
+
         # Tornado fails on a port that is not a number, and Flask goes by the header anyway.
         request.host = "localhost"
-        return super().environ(request) | {"wsgi.input": cast(_Request, request).content}
+        environ = self.environ(request) | {"wsgi.input": request.content}
+        body, status, given = run_wsgi_app(self.wsgi_application, environ, buffered=True)
+        headers = HTTPHeaders()
+        for name, value in given:
+            headers.add(name, value)
+        return int(status[:3]), headers, b"".join(body)
 
 
 class _Exchange(HTTPMessageDelegate):
@@ -130,12 +138,16 @@ class _Exchange(HTTPMessageDelegate):
 
 def _refuse(request: _Request, error: Exception) -> None:
     status, details = explain(error, request.language())
-    _reply(request, status, msgspec.json.encode({"error": details}))
+    _reply_with_json(request, status, msgspec.json.encode({"error": details}))
 
 
-def _reply(request: _Request, status: int, body: bytes) -> None:
+def _reply_with_json(request: _Request, status: int, body: bytes) -> None:
+    headers = HEADERS | {"Content-Type": "application/json", "Content-Length": str(len(body))}
+    _reply(request, status, HTTPHeaders(headers), body)
+
+
+def _reply(request: _Request, status: int, headers: HTTPHeaders, body: bytes) -> None:
     assert request.connection
-    headers = HTTPHeaders(HEADERS | {"Content-Type": "application/json", "Content-Length": str(len(body))})
     start_line = ResponseStartLine("HTTP/1.1", status, HTTPStatus(status).phrase)
     request.connection.write_headers(start_line, headers, None if request.method == "HEAD" else body)
     request.connection.finish()
@@ -229,9 +241,12 @@ class Server(HTTPServer):
     async def _route(self, request: _Request) -> None:
         with request.content:
             try:
-                await (await self._routes).handle_request(request)
+                routes = await self._routes
+                answer = await self._events.run_in_executor(self._threads, routes.respond, request)
             except Exception as error:
                 _refuse(request, error)
+            else:
+                _reply(request, *answer)
 
     def _show(self, request: _Request) -> None:
         if cast(HTTP1Connection, request.connection).stream.closed():
@@ -247,7 +262,7 @@ class Server(HTTPServer):
             _refuse(request, error)
             return
         if request.path == "/api/view":
-            _reply(request, 200, audience.view)
+            _reply_with_json(request, 200, audience.view)
         else:
             chunked = request.version == "HTTP/1.1"
             streams.EventStream(_take(request), self._streams, chunked).follow(audience)
@@ -267,8 +282,7 @@ class Server(HTTPServer):
 
 
 def create(make_app: _MakeApp, auth: Auth, loop: Loop, listening: socket.socket) -> Server:
-    # An address can hold the table code, and a request that makes no sense is its sender's concern.
-    logging.getLogger("tornado.access").disabled = True
+    # A request that makes no sense is its sender's concern.
     for name in ("tornado.general", "websockets"):
         logging.getLogger(name).setLevel(logging.ERROR)
     # macOS allows 256 unless asked.
