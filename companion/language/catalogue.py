@@ -17,6 +17,8 @@ from companion.language.message import Message, Text
 
 ENGLISH = "en"
 FOLDER = Path(__file__).parent
+# Text of our own that is stored in English, such as a card's name, and is translated wherever it is shown.
+STORED_AREAS = ("stored", "day-job")
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 
@@ -86,6 +88,9 @@ def words(value: Any, language: str = ENGLISH) -> str:
             return _joined("common.list-last", language, start, last)
         case [*items]:
             return "".join(words(each, language) for each in items)
+        case str() if language != ENGLISH:
+            found = (stored_words(language, area).get(value) for area in STORED_AREAS)
+            return next(filter(None, found), value)
         case _:
             return "" if value is None else str(value)
 
@@ -104,6 +109,17 @@ def _wording(key: str, count: int, language: str) -> str:
         return forms
     size = abs(int(count))
     return forms[int(area.plurals[size if size < 100 else 100 + size % 100])]
+
+
+@cache
+def stored_words(language: str, name: str) -> dict[str, str]:
+    """A stored area's translations, by their English."""
+    english = read_area(ENGLISH, name).messages
+    return {
+        str(english[key]): str(each)
+        for key, each in read_area(language, name).messages.items()
+        if key in english
+    }
 
 
 def shipped_text(area: str, text: str) -> Text:

@@ -7,6 +7,8 @@ const numbers = new Intl.NumberFormat(language);
 const areas = new Map();
 const fetches = new Map();
 const listeners = new Set();
+/** Translations of our own text that is stored in English, such as a card's name, by that English. */
+const stored = new Map();
 
 /** A message: a key in the catalogue, and its parameters. Templates, toasts and dialogs take it as it is. */
 export const t = (key, parameters) => ({ say: key, with: parameters });
@@ -18,7 +20,9 @@ export const onWords = (listener) => listeners.add(listener);
 export function loadArea(name) {
   if (!fetches.has(name)) {
     const fetching = fetch(`/words/${language}/${name}.json`).then(async (response) => {
-      areas.set(name, await response.json());
+      const area = await response.json();
+      areas.set(name, area);
+      if (!Array.isArray(area)) for (const entry of Object.entries(area)) stored.set(...entry);
       for (const listener of listeners) listener();
     });
     fetches.set(name, fetching);
@@ -26,6 +30,9 @@ export function loadArea(name) {
   }
   return fetches.get(name);
 }
+
+/** Has the stored text of this area translated wherever it is shown. */
+export const loadStored = (name) => (language === "en" ? undefined : loadArea(name));
 
 /** Fetches the areas that this JSON or HTML mentions. Gives a promise, or nothing if they are all here. */
 export function loadAreasIn(source) {
@@ -57,7 +64,7 @@ export function wordsFor(key, parameter) {
 export function words(value) {
   if (isMessage(value)) return wordsFor(value.say, (name) => value.with?.[name]);
   if (typeof value === "number") return numbers.format(value);
-  if (!Array.isArray(value)) return String(value ?? "");
+  if (!Array.isArray(value)) return stored.get(value) ?? String(value ?? "");
   if (value.length < 2) return words(value[0]);
   const [first, second, ...rest] = value;
   return words(rest.length ? [t("common.list-more", { first, second }), ...rest] : t("common.list-last", { first, second }));

@@ -142,8 +142,8 @@ def _digits(board: Board, scene: Scene, scores: Scores) -> Lit:
             if len((turn := _turn_light(scene, seat)).colors) > 1 and not scene.winners:
                 lights |= {(left + each, PANEL_ROWS - 1): turn for each in range(width)}
         drawn.append(lights)
-    for place in {place for lights in drawn for place in lights}:
-        yield [board.pixel(*place)], _in_turn([lights.get(place, steady(BLACK)) for lights in drawn])
+    for at in {at for lights in drawn for at in lights}:
+        yield [board.pixel(*at)], _in_turn([lights.get(at, steady(BLACK)) for lights in drawn])
 
 
 def _shortened(score: int, room: int) -> str:
