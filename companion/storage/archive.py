@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 
 from companion.errors import Malformed, NotFound
 from companion.language.message import say
-from companion.paths import WIRING_NAME
+from companion.paths import USB_WIRING_NAME, WIRING_NAME
 from companion.storage import folder, inspection
 from companion.storage.database import cause
 from companion.storage.folder import FILE_NAME
@@ -78,7 +78,10 @@ def _check_can_clear(data_dir: Path, source: Path) -> None:
     """A restore sets everything aside, which must neither stick half way nor empty a mistyped folder."""
     no_table = inspection.is_new(data_dir)
     for path in folder.contents(data_dir):
-        expected = path.name.startswith((FILE_NAME, WIRING_NAME)) or path.resolve() == source.resolve()
+        expected = (
+            path.name.startswith((FILE_NAME, WIRING_NAME, USB_WIRING_NAME))
+            or path.resolve() == source.resolve()
+        )
         if no_table and not expected:
             raise Malformed(say("backup.not-a-table", folder=str(data_dir), file=path.name))
         if path.is_dir() and not path.is_symlink() and (path.is_mount() or not os.access(path, os.W_OK)):
