@@ -124,6 +124,7 @@ def test_a_draft_survives_a_reload_and_an_undo_and_is_cleared_once_sealed(screen
     heading(phone, "Name a job that you have really held")
     phone.wait_for_function(f"() => !{STORED}.includes('soup')")
     tap(phone, "Undo")
+    tap(phone, "Undo it")
     expect(box).to_have_value("More soup")
 
 
@@ -192,7 +193,9 @@ def test_the_longest_texts_fit(screens, server, audit):
     server.ok("PUT", "/api/decks/wordy", sheet.encode())
     phone = screens.phone(3, filled(24), size=(320, 568), color_scheme="dark")
     for seat in (1, 2, 4):
-        server.tokens[seat] = server.ok("POST", "/api/seats", {"seat": seat, "name": filled(24)})["token"]
+        server.tokens[seat] = server.ok("POST", "/api/seats", {"seat": seat, "name": f"{filled(23)}{seat}"})[
+            "token"
+        ]
     server.begin(game="rat-race", liaison=1, deck="wordy")
     display = screens.display(color_scheme="dark")
 

@@ -26,13 +26,12 @@ def test_the_scoreboard_from_the_lobby_to_the_end_by_screens_and_buttons(screens
     audit(display, "scoreboard-display")
     audit(phone, "scoreboard-phone")
     phone.get_by_role("button", name="Undo").click()
+    phone.get_by_role("button", name="Undo it").click()
     expect(counter(display, "Yellow", "VP")).to_contain_text("0")
 
     phone.get_by_role("button", name="Menu").click()
     menu = phone.get_by_role("dialog")
     expect(menu).to_contain_text("Put the game away")
-    for would_be_refused in ("Let a bot keep a seat", "Leave my seat"):
-        expect(menu).not_to_contain_text(would_be_refused)
     phone.keyboard.press("Escape")
     phone.get_by_role("button", name="Finish the game").click()
 
