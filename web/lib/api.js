@@ -4,7 +4,6 @@ import { t } from "./words.js";
 
 export const PATIENCE_MS = 8000;
 const MOVE_TRIES = 4;
-const CLAIM_POLL_MS = 700;
 
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
@@ -103,16 +102,4 @@ export function client(secret) {
   // While `follow` has a socket open, `live` sends a move over it.
   const api = { headers, move, live: null, get: verb("GET"), post: verb("POST"), put: verb("PUT"), delete: verb("DELETE") };
   return api;
-}
-
-/** Gives the seat's token. If the table must agree, it calls `onClaim` and waits for as long as `wanted()`. */
-export async function claimSeat(api, request, onClaim, wanted) {
-  let { token, claim } = await api.post("/seats", request);
-  if (claim) await onClaim();
-  while (claim && wanted()) {
-    ({ token, claim } = await api.post("/seats", { ...request, claim }));
-    if (claim) await pause(CLAIM_POLL_MS);
-  }
-  if (claim) await api.delete(`/seats/${request.seat}/claim`);
-  return token;
 }
