@@ -1,15 +1,13 @@
 """A seat on a borrowed phone."""
 
 import json
-from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.playing import begin_voting, from_menu, headline, moves_on, play_for, tap, vote
-from tests.stress.served import Screen
 
-PIN = "4821"
+PIN, OWNERS_PIN = "4821", "7350"
 LOCKED = "Who is holding this phone?"
 KEPT = "JSON.stringify([localStorage, sessionStorage, document.cookie, location.href])"
 HIDE = """(hidden) => {
@@ -28,19 +26,29 @@ def strip(phone):
     return phone.get_by_role("region", name="Shared phone")
 
 
+def choose_pin(phone, name, pin):
+    expect(headline(phone)).to_have_text(f"{name}, choose a PIN")
+    key_in(phone, pin)
+    key_in(phone, pin)
+
+
+def begin_loan(phone, guest, owner="Red"):
+    from_menu(phone, "Lend this phone", guest)
+    choose_pin(phone, owner, OWNERS_PIN)
+    choose_pin(phone, guest, PIN)
+
+
 def lend(phone, server, seat, name):
-    from_menu(phone, "Lend this phone", name)
-    key_in(phone, PIN)
-    key_in(phone, PIN)
+    begin_loan(phone, name)
     expect(strip(phone)).to_contain_text(f"Guest: {name}’s view")
     token = json.loads(phone.evaluate("localStorage['companion.guests.phone']"))[str(seat)]
-    server.tokens[seat] = f"{token}.{PIN}"
+    server.tokens |= {seat: f"{token}.{PIN}", 1: f"{server.tokens[1]}.{OWNERS_PIN}"}
     return token
 
 
-def unlock(phone, name):
+def unlock(phone, name, pin=PIN):
     tap(phone, f"I’m {name}")
-    key_in(phone, PIN)
+    key_in(phone, pin)
     expect(strip(phone)).to_contain_text(f"{name}’s view")
 
 
@@ -61,10 +69,13 @@ def test_two_players_share_a_phone_and_neither_sees_the_others_hand(phone, scree
 
     tap(phone, "Look at your")
     assert seen() == [1]
-    dead_phone = server.tokens[2]
+    owners, dead_phone = server.tokens[1], server.tokens[2]
     token = lend(phone, server, 2, "Blue")
     assert seen() == []
-    assert [server.call("GET", "/api/view", secret=each).status for each in (dead_phone, token)] == [401, 401]
+    assert {server.call("GET", "/api/view", secret=each).status for each in (owners, dead_phone, token)} == {
+        401
+    }
+    assert server.call("GET", "/api/view", secret=f"{owners}-watching").json["you"] is None
     assert PIN not in phone.evaluate(KEPT).replace(token, "")
     tap(phone, "Look at your")
     assert seen() == [2]
@@ -77,6 +88,10 @@ def test_two_players_share_a_phone_and_neither_sees_the_others_hand(phone, scree
     assert seen() == []
     audit(phone, "lending-lock")
     tap(phone, "I’m Red")
+    key_in(phone, PIN)
+    expect(phone.get_by_role("alert")).to_contain_text("That is not the PIN")
+    assert seen() == []
+    key_in(phone, OWNERS_PIN)
     moves_on(server, lambda: vote(phone))
     expect(strip(phone).get_by_role("status")).to_have_text("Waiting for Blue.")
     audit(phone, "lending-owner")
@@ -122,7 +137,6 @@ def test_a_forgotten_pin_is_replaced_and_a_charged_phone_takes_the_seat_back(pho
     tap(phone, "I’m Blue")
     key_in(phone, "0000")
     tap(phone, "Choose a new PIN")
-    tap(phone, "They agree")
     expect(headline(phone)).to_have_text("Blue, choose a PIN")
     audit(phone, "lending-choose")
     key_in(phone, "1234")
@@ -130,6 +144,8 @@ def test_a_forgotten_pin_is_replaced_and_a_charged_phone_takes_the_seat_back(pho
     expect(phone.get_by_role("alert")).to_contain_text("different")
     key_in(phone, "1234")
     key_in(phone, "1234")
+    expect(phone.get_by_role("alert")).to_contain_text("Asking the table")
+    server.ok("POST", "/api/seats/2/claim", secret=server.tokens[3])
     expect(strip(phone)).to_contain_text("Blue’s view")
 
     charged = screens.open()
@@ -137,7 +153,10 @@ def test_a_forgotten_pin_is_replaced_and_a_charged_phone_takes_the_seat_back(pho
     tap(charged, "Ask the table")
     tap(phone, "Allow")
     expect(charged.get_by_role("button", name="Look at your 4 agendas")).to_be_visible()
+    expect(headline(phone)).to_have_text(LOCKED)
+    expect(phone.get_by_role("button", name="I’m Blue")).to_have_count(0)
     tap(phone, "I’m Red")
+    key_in(phone, OWNERS_PIN)
     expect(headline(phone)).to_have_text("Your vote, please.")
     expect(strip(phone)).to_have_count(0)
     assert phone.evaluate("localStorage['companion.guests.phone']") is None
@@ -148,9 +167,7 @@ def test_an_owner_who_is_only_watching_must_ask_the_table(screens, server, audit
     server.join(1, 2, 3)
     begin_voting(server)
     phone = screens.phone(4)
-    from_menu(phone, "Lend this phone", "Blue")
-    key_in(phone, PIN)
-    key_in(phone, PIN)
+    begin_loan(phone, "Blue", owner="Green")
     expect(phone.get_by_role("alert")).to_contain_text("Asking the table")
     audit(phone, "lending-asking")
     server.ok("POST", "/api/seats/2/claim", secret=server.tokens[3])
@@ -171,23 +188,16 @@ def test_a_guests_half_typed_suggestion_outlasts_a_lock_but_is_never_stored(phon
     expect(phone.get_by_label("Your Suggestion")).to_have_value("More soup")
 
 
-def test_with_no_buttons_and_no_phone_left_a_new_phone_can_still_take_a_seat(browser, serve):
-    server = serve('[buttons]\ndriver = "none"')
-    server.join(1, 2, 3)
-    server.begin(lots="dealt", agendas="dealt")
-    neighbour = Screen(server, 2)
-    with browser.new_context() as context:
-        phone = context.new_page()
-        phone.goto(f"http://127.0.0.1:{server.port}/?code={server.code}")
-        phone.get_by_role("group", name="Choose a seat").get_by_role("button").first.click()
-        phone.get_by_role("button", name="Ask the table").click()
-        last_resort = phone.get_by_role("button", name="No buttons, and no other phone")
-        last_resort.click()
-        expect(phone.get_by_text("Only another player can approve")).to_be_visible()
-
-        neighbour.close()
-        # Opening a stream makes the table notice the closed one without waiting for a heartbeat.
-        with closing(Screen(server)):
-            last_resort.click()
-            expect(phone.get_by_role("button", name="Look at your")).to_be_visible()
-    assert "moved to a new phone" in server.notice()
+def test_a_loan_ends_under_its_owners_eyes_when_the_guest_moves_to_another_phone(phone, screens, server):
+    screens.allow("status of 401")
+    begin_voting(server)
+    plain = server.tokens[1]
+    lend(phone, server, 2, "Blue")
+    tap(phone, "Hand back")
+    unlock(phone, "Red", OWNERS_PIN)
+    server.call("POST", "/api/seats", {"seat": 2})
+    tap(phone, "Allow")
+    expect(phone.get_by_text("This phone is no longer shared")).to_be_visible()
+    expect(headline(phone)).to_have_text("Your vote, please.")
+    expect(strip(phone)).to_have_count(0)
+    assert server.call("GET", "/api/view", secret=plain).json["you"]["seat"] == 1

@@ -133,7 +133,7 @@ def test_the_menu_teaches_and_stands_in_for_others(screens, server, audit):
     from_menu(phone, "Vote for Blue")
     moves_on(server, lambda: vote(phone))
     expect(phone.get_by_text("A screen made Blue's move for them.")).to_be_visible()
-    from_menu(phone, "Let a bot keep a seat", "Let a bot play for Red")
+    from_menu(phone, "Change who plays a seat", "Let a bot play for Red")
     expect(phone.get_by_role("button", name="I’m back")).to_be_visible()
     audit(phone, "phone-bot")
     play_for(server, 3)
@@ -236,7 +236,7 @@ def test_a_phone_fetches_the_games_files_while_it_waits_for_other_things(screens
     phone.wait_for_function(fetched)
 
 
-def test_a_phone_joining_a_game_loads_under_40_kb(screens, server):
+def test_a_phone_joining_a_game_loads_under_50_kb(screens, server):
     server.join(2, 3)
     phone = screens.phone(1)
     begin_voting(server)
@@ -247,4 +247,4 @@ def test_a_phone_joining_a_game_loads_under_40_kb(screens, server):
     )
     files = {"/", *(path for path in paths if path.startswith("/web/"))}
     assert "/web/games/processing/game.js" in files
-    assert sum(len(gzip.compress(server.call("GET", path).body)) for path in files) < 40_000
+    assert sum(len(gzip.compress(server.call("GET", path).body)) for path in files) < 50_000

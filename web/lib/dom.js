@@ -1,10 +1,12 @@
 // The keyed updater that fills <template>s from plain data. docs/pages.md has the notation.
 
+import { activate } from "./taps.js";
 import { isMessage, loadAreasIn, onWords, words, wordsFor } from "./words.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 const BLANK = /\{([!@]?[\w.-]+)\}/g;
 const PROPERTIES = ["value", "checked"];
+const TAPS = ["click", "submit"];
 
 function lookUp(scopes, path) {
   if (path[0] === "!") return !present(lookUp(scopes, path.slice(1)));
@@ -39,6 +41,25 @@ function attributeWriter(element, name) {
   };
 }
 
+function between(first, last) {
+  const nodes = [];
+  for (let node = first.nextSibling; node && node !== last; node = node.nextSibling) nodes.push(node);
+  return nodes;
+}
+
+/** A browser that translates the page swaps text nodes for its own, so the place is marked by comments. */
+function textWriter(node) {
+  const [first, last] = [new Comment(), new Comment()];
+  node.before(first);
+  node.after(last);
+  return (value) => {
+    node.data = value ?? "";
+    if (first.nextSibling === node) return;
+    for (const translated of between(first, last)) translated.remove();
+    first.after(node);
+  };
+}
+
 function drawIcon(placeholder) {
   const svg = document.createElementNS(SVG, "svg");
   svg.append(document.createElementNS(SVG, "use"));
@@ -50,7 +71,7 @@ function drawIcon(placeholder) {
 
 function bind(node, updates) {
   if (node.nodeType === Node.TEXT_NODE && node.data.includes("{")) {
-    updates.push(binding(node.data, (value) => (node.data = value ?? "")));
+    updates.push(binding(node.data, textWriter(node)));
   }
   if (node.nodeType !== Node.ELEMENT_NODE) return;
   if (node.localName === "template") return updates.push(region(node));
@@ -62,7 +83,8 @@ function bind(node, updates) {
       updates.push((scopes) => (handler = lookUp(scopes, value)));
       element.addEventListener(name.slice(3), (event) => {
         if (event.type === "submit") event.preventDefault();
-        handler?.(event);
+        if (TAPS.includes(event.type)) activate(element, () => handler?.(event));
+        else handler?.(event);
       });
       element.removeAttribute(name);
     } else if (value.includes("{") || name === "icon") {
@@ -77,18 +99,14 @@ function copyOf(template) {
   const fragment = template.content.cloneNode(true);
   const updates = [];
   for (const child of [...fragment.childNodes]) bind(child, updates);
-  const [first, last] = [new Text(), new Text()];
+  const [first, last] = [new Comment(), new Comment()];
   fragment.prepend(first);
   fragment.append(last);
   return {
     first,
     last,
     update: (scopes) => updates.forEach((update) => update(scopes)),
-    nodes() {
-      const nodes = [first];
-      while (nodes.at(-1) !== last) nodes.push(nodes.at(-1).nextSibling);
-      return nodes;
-    },
+    nodes: () => [first, ...between(first, last), last],
   };
 }
 
@@ -108,7 +126,7 @@ function contents(template, scopes) {
 }
 
 function region(template) {
-  const anchor = new Text();
+  const anchor = new Comment();
   template.replaceWith(anchor);
   let copies = new Map();
   return (scopes) => {

@@ -1,9 +1,18 @@
 // A live screen, phone or display: it holds the view, makes moves, and loads the game's parts on demand.
 
-import { client } from "./api.js";
+import { client, storage, stored } from "./api.js";
+import { pin } from "./board.js";
+import { takeBack } from "./dialogs.js";
 import { load, loadStyles, mount, once, refocus } from "./dom.js";
 import { follow } from "./stream.js";
-import { SEATS, SEAT_NAMES, attempt, confirmed, ready, say, dialogs } from "./ui.js";
+import { deafeningReplacements, whenUntouched } from "./taps.js";
+import { SEATS, attempt, confirmed, dialogs, ready, say, seatColour } from "./ui.js";
+import { t } from "./words.js";
+
+const ANSWER_FOLLOWS_MS = 80;
+const warningsRead = stored("warnings");
+
+export const stayInGame = () => say(t("page.still-playing"));
 
 export const loadGame = once(async (name) => {
   const stem = `/web/games/${name}/game`;
@@ -24,26 +33,33 @@ export class Screen {
   draft = {};
   /** The same, but kept for the whole game. */
   memory = {};
+  /** The moves that this screen has sent, and that the table has yet to answer. */
+  pending = [];
   /** For what must outlast a reload. */
-  storage = localStorage;
+  storage = storage;
   #fetched = new Map();
-  #sending = new Map();
+  #newest;
   #fill;
   #present;
 
   /** A `quiet` screen leaves the table's notices to another that is beside it. */
-  constructor(api, { quiet = false } = {}) {
-    this.api = api;
-    this.quiet = quiet;
+  constructor(api, { quiet = false, onBack = null } = {}) {
+    Object.assign(this, { api, quiet, onBack });
   }
 
   /** Draws the template into `root` from `present(view, screen)`, until it is signed out, or `stop(result)` is called. */
   async run(root, template, present) {
     const result = await new Promise((resolve) => {
       const unfollow = follow(this.api, {
-        onView: (view) => this.#receive(view),
+        onView: (view) => {
+          this.#newest = view;
+          // A move's answer comes just after its view. Drawn apart, the move would count twice for a moment.
+          if (this.pending.length) setTimeout(this.#catchUp, ANSWER_FOLLOWS_MS);
+          else this.#catchUp();
+        },
         onStale: (crowded) => {
-          this.stale = crowded ? "Not live: too many screens are open. Tap to reconnect." : "Offline. Trying to reach the table…";
+          this.#draw();
+          this.stale = t(crowded ? "page.crowded" : "page.offline");
           this.render();
         },
         onSignedOut: resolve,
@@ -58,7 +74,9 @@ export class Screen {
         this.render();
       });
     });
-    this.#fill = null;
+    this.#fill = this.#newest = null;
+    pin({});
+    takeBack(null);
     for (const dialog of dialogs) dialog.close();
     const focused = root.contains(document.activeElement);
     root.replaceChildren();
@@ -67,25 +85,37 @@ export class Screen {
     return result;
   }
 
-  #receive(view) {
+  #catchUp = () => whenUntouched(this.#draw);
+
+  #draw = () => {
+    const view = this.#newest;
+    this.#newest = null;
+    if (view) this.#receive(view);
+    deafeningReplacements(this.render);
+  };
+
+  #receive = (view) => {
     const before = this.view;
     if (view.prompt !== before?.prompt) this.draft = {};
     if (view.table.game_id !== before?.table.game_id) this.memory = {};
     const { notice } = view.table;
     if (!this.quiet && before && notice && notice.kind !== "instruction" && notice.id !== before.table.notice?.id) {
-      say(notice.text, notice.kind);
+      say(notice.said, notice.kind);
     }
     if (this.stale) for (const [key, entry] of this.#fetched) if (entry.failed) this.#fetched.delete(key);
     this.view = view;
     this.stale = false;
-    this.render();
-  }
+  };
 
   render = () => {
     document.body.classList.toggle("stale", Boolean(this.stale));
     if (!this.#fill || !this.view) return;
-    this.#fill({ ...this.#chrome(), ...this.#present(this.view, this) });
+    const data = { ...this.#chrome(), ...this.#present(this.view, this) };
+    this.#fill(data);
     for (const dialog of dialogs) dialog.render();
+    if (this.quiet) return;
+    pin(this.#notices(data));
+    takeBack(this.onBack ?? (this.view.you && this.view.table.playing ? stayInGame : null));
   };
 
   set(changes) {
@@ -106,11 +136,11 @@ export class Screen {
       start().then(
         (value) => {
           entry.value = value;
-          this.render();
+          this.#catchUp();
         },
         (error) => {
           entry.failed = true;
-          if (!this.stale) say(error.message ?? "Part of this page did not load. Reload it.", "refusal");
+          if (!this.stale) say(error.said ?? t("page.part-missing"), "refusal");
         },
       );
     }
@@ -129,13 +159,17 @@ export class Screen {
     return present && { template: `${this.view.table.game}-${part}`, ...present(this.view, this) };
   }
 
-  /** Gives a true value if the move was made. A second tap, while the first is on its way, shares its answer. */
-  move = (move) => {
-    const key = JSON.stringify([move, this.view.prompt]);
-    if (!this.#sending.has(key)) {
-      this.#sending.set(key, attempt(this.api.move(move, this.view.prompt)).finally(() => this.#sending.delete(key)));
+  /** Gives a true value if the move was made. */
+  move = async (move) => {
+    const answer = attempt(this.api.move(move, this.view.prompt));
+    this.pending.push(move);
+    this.render();
+    try {
+      return await answer;
+    } finally {
+      this.pending.splice(this.pending.indexOf(move), 1);
+      this.#catchUp();
     }
-    return this.#sending.get(key);
   };
 
   /** A move for another seat takes the table code, and is announced. */
@@ -145,74 +179,79 @@ export class Screen {
     return attempt(this.api.get("/table").then(({ code }) => client(code).move(move, prompt)));
   };
 
-  undo = () => {
-    const { prompt } = this.view;
-    const warning = "Everyone has seen what was revealed, and will be told that it is undone.";
-    return attempt(
-      this.api.move({ do: "undo" }, prompt).catch(async (error) => {
-        if (error.code !== "confirm") throw error;
-        if (await confirmed("Undo the reveal?", warning, "Undo it")) await this.api.move({ do: "undo", confirm: true }, prompt);
-      }),
-    );
-  };
-
-  /** A handler that loads a file of web/table/ and calls one of its exports with this screen. */
+  /** A handler that loads a file of web/lib/table/ and calls one of its exports with this screen. */
   opener = (file, name, ...more) => async () => {
     // A browser never tries a script again once it has failed to load.
     if (this.stale) return say(this.stale, "refusal");
     return (await load(`/web/lib/table/${file}`))[name](this, ...more);
   };
 
+  undo = this.opener("undo", "askToUndo");
+
   /** What the `seats` template and a lobby need. */
   lobby() {
     const { table, you } = this.view;
-    const action = (label, call) => ({ key: label, label, run: () => attempt(call()) });
+    const action = (label, run) => ({ key: label.say, label, run });
     const seats = SEATS.map((seat) => {
       const sitter = table.seats.find((each) => each.seat === seat);
       if (!sitter) {
         const actions = [
-          { label: "Add player", run: this.opener("setup", "seatPlayer", seat) },
-          action("Add bot", () => this.api.post("/seats", { seat, bot: true })),
+          action(t("page.add-player"), this.opener("setup", "seatPlayer", seat)),
+          action(t("page.add-bot"), () => attempt(this.api.post("/seats", { seat, bot: true }))),
         ];
-        return { seat, name: SEAT_NAMES[seat], empty: true, status: "", actions };
+        return { seat, name: seatColour(seat), empty: true, status: "", actions };
       }
+      const { name } = sitter;
       const mine = seat === you?.seat;
-      const status = mine ? "You" : sitter.bot ? "Bot" : sitter.phone ? "On a phone" : "No phone";
-      const remove = action("Remove", async () => {
-        const sure = !sitter.phone || (await confirmed(`Remove ${sitter.name}?`, "Their phone is signed out.", "Remove"));
-        if (sure) await this.api.delete(`/seats/${seat}`);
+      const status = t(mine ? "page.you" : sitter.bot ? "page.bot" : sitter.phone ? "page.on-a-phone" : "page.no-phone");
+      const remove = action(t("page.remove"), async () => {
+        const sure = !sitter.phone || (await confirmed(t("page.remove-title", { name }), t("page.remove-text"), t("page.remove")));
+        if (sure) await attempt(this.api.delete(`/seats/${seat}`));
       });
-      return { seat, name: sitter.name, empty: false, status, actions: mine ? [] : [remove] };
+      return { seat, name, empty: false, status, actions: mine ? [] : [remove] };
     });
-    const again = async () => {
-      if (this.draft.starting) return;
-      this.draft.starting = true;
-      if (!(await attempt(this.api.post("/games/again")))) this.draft.starting = false;
-    };
     return {
       seats,
-      again,
-      over: Boolean(table.game) && !table.playing,
+      again: () => attempt(this.api.post("/games/again")),
+      over: Boolean(table.game) && !table.playing && !table.beat,
       recap: `/history#game=${table.game_id}`,
       setUp: this.opener("setup", "setUp"),
     };
   }
 
-  /** What the `alerts` and `tools` templates need. */
-  #chrome() {
-    const { table, you, trouble, aside } = this.view;
-    const claim = ({ seat, name }) => ({
+  /** Takes the count off the Log button. */
+  readWarnings() {
+    const { game_id, log } = this.view.table;
+    warningsRead.set(`${game_id} ${log[1]}`);
+  }
+
+  #notices = ({ claims, instruction }) => {
+    const { table, trouble_said, aside } = this.view;
+    const faults = [trouble_said, ...table.faults].filter(Boolean);
+    const [game, read] = (warningsRead.get() ?? "").split(" ").map(Number);
+    return {
+      stale: this.stale,
+      claims,
+      aside,
+      instruction,
+      faults,
+      busy: Boolean(this.stale || claims.length || aside || instruction || faults.length),
+      showLog: table.game && this.opener("log", "showLog"),
+      count: Math.max(table.log[1] - (game === table.game_id ? read : 0), 0),
+    };
+  };
+
+  /** What the board and the `tools` template need. A page may replace any of it. */
+  #chrome = () => {
+    const { table, you } = this.view;
+    const claim = ({ seat, name, unattended }) => ({
       key: seat,
-      name,
-      how: you ? "" : "To allow it, press that seat’s Process and Free together, or answer on a player’s phone.",
+      text: t(you ? "page.claim" : unattended ? "page.claim-unattended" : "page.claim-elsewhere", { name }),
       approve: you && (() => attempt(this.api.post(`/seats/${seat}/claim`))),
       deny: () => attempt(this.api.delete(`/seats/${seat}/claim`)),
     });
     return {
-      stale: this.stale,
-      aside,
-      faults: [trouble, ...Object.values(table.problems)].filter(Boolean),
-      instruction: table.notice?.kind === "instruction" && table.notice.text,
+      instruction: table.instruction?.said,
       claims: table.seats.filter((each) => each.claimed).map(claim),
       undo: table.can_undo && this.undo,
       redo: table.can_redo && (() => this.move({ do: "redo" })),
@@ -220,5 +259,5 @@ export class Screen {
       menu: this.opener("menu", "showMenu"),
       invite: this.opener("menu", "invite"),
     };
-  }
+  };
 }

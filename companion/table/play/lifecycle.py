@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from companion.decks.library import DeckUpdate, Library
 from companion.errors import CompanionError, Malformed, NotFound, Refusal
-from companion.games.protocol import RECORD_FORMAT, AnyGame, Player, Seated, Settings, sentences
+from companion.games.protocol import RECORD_FORMAT, AnyGame, Header, Player, Seated, Settings, sentences
 from companion.history.past import Entrant, entrants, find
 from companion.history.past import settings as settings_of
 from companion.language.message import Text, say
@@ -126,7 +126,9 @@ class Lifecycle:
 
     def _start(self, request: Mapping[str, Any], sitters: Mapping[int, Sitter], remember: bool = True) -> int:
         game = lines.find_game(self.games, request.get("game", next(iter(self.games))))
-        chosen = {key: value for key, value in request.items() if key not in ("game", "abandon")}
+        chosen = {
+            key: value for key, value in request.items() if key not in (*Header.__struct_fields__, "abandon")
+        }
         settings = self._settings(game, {}, list(sitters)) | chosen
         players = [Player(seat, sitter.name) for seat, sitter in sitters.items()]
         fields = {**settings, "format": RECORD_FORMAT, "game": game.name, "players": players}

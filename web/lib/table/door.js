@@ -2,8 +2,10 @@
 
 import { client, tableCode } from "../api.js";
 import { mount } from "../dom.js";
+import { t } from "../words.js";
 
-export function askForCode() {
+/** `refusal` is what the table said of the code that this browser had, if it had one. */
+export function askForCode(refusal) {
   const root = document.createElement("div");
   document.body.prepend(root);
   const fill = mount(root, "door");
@@ -14,13 +16,12 @@ export function askForCode() {
       try {
         await api.get("/view");
       } catch (error) {
-        const wrong = "That is not this table’s code. Check it, and try again.";
-        return fill({ submit, fault: error.status === 401 ? wrong : error.message });
+        return fill({ submit, faults: [error.status === 401 ? t("door.wrong") : error.said] });
       }
       tableCode.set(code);
       root.remove();
       resolve(api);
     }
-    fill({ submit });
+    fill({ submit, faults: [refusal && t("door.old"), refusal?.status === 429 && refusal.said].filter(Boolean) });
   });
 }

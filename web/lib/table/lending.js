@@ -1,13 +1,15 @@
-// A phone that its owner shares with players whose own have died. Each guest's seat is behind a PIN.
+// A phone that its owner shares with players whose own have died. Every seat on it is behind a PIN.
 
-import { claimSeat, client } from "../api.js";
-import { Screen } from "../screen.js";
-import { attempt, choose, confirmed, hushToasts, say } from "../ui.js";
+import { client, pause } from "../api.js";
+import { claimSeat } from "../claims.js";
+import { Screen, stayInGame } from "../screen.js";
+import { WATCHING, attempt, choose, confirmed, hushToasts, say } from "../ui.js";
+import { t } from "../words.js";
+import { askForPin } from "./pins.js";
 
-const PIN_LENGTH = 4;
 const IDLE_MS = 45_000;
+const RETRY_MS = 1000;
 const SIGNS_OF_LIFE = ["pointerdown", "keydown", "input", "wheel", "focusin"];
-const WRONG = "That is not the PIN. Your seat is safe, so try again.";
 
 /** What guests have half typed. It outlasts a lock, but never reaches the owner's storage. */
 const scraps = new Map();
@@ -19,195 +21,209 @@ const guestStorage = {
 
 const sitterAt = ({ table }, seat) => table.seats.find((each) => each.seat === seat);
 const isAwaited = (screen, seat) => screen.view.table.playing && screen.exported("awaited")?.(screen.view).includes(seat);
+const loansIn = ({ table }) => table.seats.map((each) => each.loan).join();
 
 /** Asks the owner whose seat to take in. Choosing is their approval. */
 export function lend(screen) {
   const { table, you } = screen.view;
+  const owner = sitterAt(screen.view, you.seat);
   const choices = table.seats
     .filter(({ seat }) => seat !== you.seat)
-    .map(({ seat, name }) => ({ icon: `seat${seat}`, label: name, run: () => screen.stop({ seat, choosing: true }) }));
-  const text = "Their seat moves here, behind a PIN of their own. Their old phone is signed out, and the table is told.";
-  if (choices.length) choose("Who needs your phone?", choices, text);
-  else say("Nobody else is seated yet. Add them as a player first.", "refusal");
+    .map((guest) => ({ icon: `seat${guest.seat}`, label: guest.name, run: () => screen.stop({ owner, guest }) }));
+  if (choices.length) choose(t("lending.who-needs-it"), choices, t("lending.what-happens"));
+  else say(t("lending.nobody-else"), "refusal");
+}
+
+/** What the table says of itself to this credential, or null if that is signed out. */
+async function about(secret) {
+  for (;;) {
+    try {
+      return await client(secret).get("/table");
+    } catch (error) {
+      if (error.status === 401) return null;
+      await pause(RETRY_MS);
+    }
+  }
 }
 
 class SharedPhone {
-  constructor({ page, api, seated, guestTokens }, view) {
-    Object.assign(this, { page, api, seated, guestTokens, view });
+  /** `token` keeps the owner's token, and `loans` the guests' by seat, with the owner's seat as `owner`. */
+  constructor({ page, seated, token, loans }) {
+    Object.assign(this, { page, seated, token, loans });
   }
 
-  get tokens() {
-    return JSON.parse(this.guestTokens.get()) ?? {};
+  get kept() {
+    return JSON.parse(this.loans.get()) ?? {};
   }
 
-  /** With no token, the seat is forgotten. */
-  keep(seat, token) {
-    const text = JSON.stringify({ ...this.tokens, [seat]: token });
-    if (text === "{}") this.guestTokens.forget();
-    else this.guestTokens.set(text);
+  keep(changes) {
+    this.loans.set(JSON.stringify({ ...this.kept, ...changes }));
   }
 
-  guests({ table, you }) {
-    return table.seats.filter(({ seat, phone }) => phone && seat !== you.seat && seat in this.tokens);
+  get guests() {
+    return Object.keys(this.kept).map(Number).filter(Boolean);
   }
 
-  /** One player's view, under a strip that says whose it is and who else is wanted. */
-  #seated(view, screen, strip) {
-    const others = [sitterAt(view, this.view.you.seat), ...this.guests({ ...view, you: this.view.you })];
-    const wanted = others.filter(({ seat }) => seat !== view.you.seat && isAwaited(screen, seat));
-    return {
-      ...this.seated(view, screen),
-      sharing: others.length > 1 && {
-        template: "lending-strip",
-        ...sitterAt(view, view.you.seat),
-        wanted: wanted.length > 0 && `Waiting for ${wanted.map(({ name }) => name).join(" and ")}.`,
-        ...strip,
-      },
-    };
+  people(view) {
+    return [this.kept.owner, ...this.guests].map((seat) => sitterAt(view, seat)).filter(Boolean);
   }
 
-  /** Gives what the lock screen should ask next, or nothing once the owner is signed out. */
-  showOwner() {
-    const screen = Object.assign(new Screen(this.api), { lend: () => lend(screen) });
-    return screen.run(this.page, "seated", (view) => {
-      this.view = view;
-      const guests = this.guests(view);
-      const only = guests.length === 1 && guests[0];
-      const label = only ? `Pass to ${only.name}` : "Pass the phone";
-      return this.#seated(view, screen, { label, pass: () => screen.stop({ seat: only.seat }) });
+  /** Forgets the seats that have moved to another device. False once the owner's is not behind a PIN here. */
+  async survey() {
+    const found = await about(this.token.get() + WATCHING);
+    for (const seat of this.guests) if (!(await about(this.kept[seat] + WATCHING))) this.keep({ [seat]: undefined });
+    if (found) this.api = client(found.code);
+    return Boolean(found);
+  }
+
+  /** Runs a screen, and surveys the phone whenever a seat behind a PIN comes or goes. */
+  watch(screen, template, present, onSurvey) {
+    let loans;
+    return screen.run(this.page, template, (view) => {
+      if (loans !== undefined && loans !== loansIn(view)) this.survey().then(onSurvey);
+      loans = loansIn(view);
+      return present(view);
     });
   }
 
-  async showGuest({ seat, api }) {
-    const screen = Object.assign(new Screen(api), { storage: guestStorage });
-    const watching = new AbortController();
-    const options = { signal: watching.signal, capture: true, passive: true };
+  /** The lock screen. Gives the sitter who says that they are holding the phone. */
+  askWho() {
+    const screen = new Screen(this.api, { onBack: stayInGame });
+    const person = (sitter) => ({
+      ...sitter,
+      key: sitter.seat,
+      hint: t(sitter.seat === this.kept.owner ? "lending.owner" : "lending.guest"),
+      wanted: isAwaited(screen, sitter.seat),
+      run: () => screen.stop(sitter),
+    });
+    const present = (view) => ({ people: this.people(view).map(person) });
+    return this.watch(screen, "lending-lock", present, (shared) => (shared ? screen.render() : screen.stop()));
+  }
+
+  /** Gives a client for the sitter's seat, if they know its PIN or the table lets them choose another. */
+  async unlock(sitter) {
+    const { seat, name } = sitter;
+    const owns = seat === this.kept.owner;
+    const take = async (pin, pad) => {
+      const api = client(`${owns ? this.token.get() : this.kept[seat]}.${pin}`);
+      const error = await api.get("/view").then(() => null, (error) => error);
+      if (!error) return { api };
+      pad.fault = error.status === 401 ? t("lending.wrong-pin") : error.said;
+      const drop = async () => {
+        if (!(await confirmed(t("lending.drop-title", { name }), t("lending.drop-text"), t("lending.drop-yes")))) return;
+        this.keep({ [seat]: undefined });
+        pad.stop();
+      };
+      pad.offers = [
+        { label: t("lending.new-pin"), run: () => pad.stop({ forgot: true }) },
+        ...(owns ? [] : [{ label: t("lending.drop"), run: drop }]),
+      ];
+    };
+    const answer = await askForPin(this, { seat, name, take });
+    return answer?.forgot ? this.takeIn(sitter, t("lending.table-must-agree")) : answer?.api;
+  }
+
+  /** Moves a seat here, behind a new PIN. Unless an `approver` may allow that, the table is asked. */
+  takeIn({ seat, name }, advice, approver) {
+    const take = async (pin, pad) => {
+      let asked = false;
+      async function waiting({ seconds }) {
+        const allowed = !asked && (await approver?.post(`/seats/${seat}/claim`).catch(() => false));
+        asked = true;
+        pad.waiting = !allowed && (seconds ? t("seating.countdown", { count: seconds }) : t("lending.asking"));
+        pad.render();
+        return !pad.closed;
+      }
+      const token = await attempt(claimSeat(this.api, { seat, pin }, waiting));
+      if (!token) return void (pad.fault = t("lending.not-moved"));
+      if (seat === this.kept.owner) this.token.set(token);
+      else this.keep({ [seat]: token });
+      return client(`${token}.${pin}`);
+    };
+    return askForPin(this, { seat, name, advice, choosing: true, take });
+  }
+
+  /** The owner, whose client is `api`, locks their own seat and then takes the guest's in. */
+  async lend(api, { owner, guest }) {
+    if (!owner.loan) {
+      const advice = t("lending.owner-first", { name: guest.name });
+      const pin = await askForPin({ page: this.page, api }, { ...owner, advice, choosing: true, take: (pin) => pin });
+      if (!pin) return null;
+      // Kept first, so that a lost answer cannot leave the phone not knowing that it is locked.
+      this.keep({ owner: owner.seat });
+      await attempt(api.put(`/seats/${owner.seat}/pin`, { pin }));
+      api = client(`${this.token.get()}.${pin}`);
+    }
+    return (await this.survey()) && this.takeIn(guest, t("lending.hand-over", { name: guest.name }), api);
+  }
+
+  /** One player's view, until it locks. Gives the sitter to pass to, or a wish to lend. */
+  async showSeat(api, seat) {
+    const owns = seat === this.kept.owner;
+    const screen = Object.assign(new Screen(api), owns ? { lend: () => lend(screen) } : { storage: guestStorage });
     const lock = () => screen.stop({});
     let timer;
     function stayOpen() {
       clearTimeout(timer);
       timer = setTimeout(lock, IDLE_MS);
     }
-    for (const sign of SIGNS_OF_LIFE) addEventListener(sign, stayOpen, options);
-    document.addEventListener("visibilitychange", lock, options);
+    const listeners = [...SIGNS_OF_LIFE.map((sign) => [window, sign, stayOpen]), [document, "visibilitychange", lock]];
+    for (const [target, type, listener] of listeners) target.addEventListener(type, listener, { capture: true, passive: true });
     stayOpen();
     if (document.hidden) queueMicrotask(lock);
 
-    const locked = await screen.run(this.page, "seated", (view) => this.#seated(view, screen, { guest: true, label: "Hand back", pass: lock }));
-    watching.abort();
-    clearTimeout(timer);
-    // This is the only copy of the PIN.
-    delete api.headers.Authorization;
-    hushToasts();
-    if (locked) return;
-    this.keep(seat);
-    say("That seat has left this phone.");
-  }
-
-  async #open(screen, seat, pin) {
-    const api = client(`${this.tokens[seat]}.${pin}`);
-    try {
-      await api.get("/view");
-    } catch (error) {
-      return error.status === 401 ? WRONG : error.message;
-    }
-    screen.stop({ seat, api });
-  }
-
-  async #takeIn(screen, pad, pin) {
-    const { seat } = pad;
-    // An owner who is only watching cannot approve, and then the table is asked as usual.
-    const approve = () => this.api.post(`/seats/${seat}/claim`).catch(() => {
-      pad.waiting = true;
-      screen.render();
-    });
-    const token = await attempt(claimSeat(this.api, { seat, pin }, approve, () => !pad.closed));
-    pad.waiting = false;
-    if (!token) return "The seat did not move. Choose a PIN to try again.";
-    this.keep(seat, token);
-    return pad.closed ? null : this.#open(screen, seat, pin);
-  }
-
-  /** Gives what was wrong, if anything. */
-  #submit(screen, pad) {
-    const { first, digits } = pad;
-    if (!pad.choosing) return this.#open(screen, pad.seat, digits);
-    pad.first = first ? null : digits;
-    if (!first) return null;
-    return first === digits ? this.#takeIn(screen, pad, digits) : "Those two were different. Start again.";
-  }
-
-  async #press(screen, pad, key) {
-    if (pad.digits.length === PIN_LENGTH) return;
-    pad.digits = key === "Backspace" ? pad.digits.slice(0, -1) : pad.digits + key;
-    pad.fault = null;
-    screen.render();
-    if (pad.digits.length < PIN_LENGTH) return;
-    pad.fault = await this.#submit(screen, pad);
-    pad.digits = "";
-    screen.render();
-  }
-
-  /** The lock screen, which shows nobody's secrets. Gives a guest's seat and client, `{}` for the owner, or nothing. */
-  async showLock(asked) {
-    const screen = Object.assign(new Screen(this.api), { view: this.view });
-    let pad;
-    function ask({ seat, choosing }) {
-      if (pad) pad.closed = true;
-      pad = seat && { seat, choosing, digits: "" };
-      screen.render();
-    }
-    const press = (key) => pad && this.#press(screen, pad, key);
-    const onKey = ({ key }) => /^(\d|Backspace)$/.test(key) && press(key);
-    const keypad = (view) => {
-      const { seat, name } = sitterAt(view, pad.seat);
-      const anew = `Ask the phone’s owner first. The table is told that ${name}’s seat has moved.`;
-      return {
+    const present = (view) => {
+      const others = this.people(view).filter((each) => each.seat !== seat);
+      const names = others.filter((each) => isAwaited(screen, each.seat)).map((each) => each.name);
+      const only = owns && others.length === 1 && others[0];
+      const { name } = sitterAt(view, seat);
+      const sharing = {
+        template: "lending-strip",
         seat,
-        title: pad.first ? "Once more, please" : `${name}, ${pad.choosing ? "choose a" : "your"} PIN`,
-        advice: pad.choosing && `Hand the phone to ${name}, and look at the ceiling.`,
-        dots: Array.from({ length: PIN_LENGTH }, (_, place) => ({ full: place < pad.digits.length })),
-        typed: `${pad.digits.length} of ${PIN_LENGTH} digits`,
-        keys: [..."1234567890"].map((digit) => ({ digit, run: () => press(digit) })),
-        erase: () => press("Backspace"),
-        fault: pad.fault,
-        waiting: pad.waiting,
-        back: () => ask({}),
-        forgot: pad.fault && !pad.choosing && (async () => (await confirmed("Choose a new PIN?", anew, "They agree")) && ask({ seat, choosing: true })),
-        drop: pad.fault && !pad.choosing && (async () => {
-          if (!(await confirmed(`Take ${name} off this phone?`, "They keep the seat, and can move it to any phone.", "Take them off"))) return;
-          this.keep(seat);
-          ask({});
-        }),
+        guest: !owns,
+        whose: t(owns ? "lending.view" : "lending.guest-view", { name }),
+        wanted: names.length > 0 && t("lending.waiting-for", { names }),
+        label: only ? t("lending.pass-to", { name: only.name }) : t(owns ? "lending.pass" : "lending.hand-back"),
+        pass: () => screen.stop({ next: only }),
       };
+      return { ...this.seated(view, screen), sharing };
     };
-
+    const onSurvey = (shared) => (!shared || (owns && !this.guests.length) ? screen.stop({ alone: shared }) : screen.render());
+    const result = await this.watch(screen, "seated", present, onSurvey);
+    for (const [target, type, listener] of listeners) target.removeEventListener(type, listener, true);
+    clearTimeout(timer);
     hushToasts();
-    ask(asked);
-    addEventListener("keydown", onKey);
-    const chosen = await screen.run(this.page, "lending-lock", (view) => {
-      this.view = view;
-      const person = ({ seat, name }, run, hint) => ({ key: seat, seat, name, run, hint, wanted: isAwaited(screen, seat) });
-      return {
-        aside: null,
-        claims: [],
-        pad: pad && sitterAt(view, pad.seat) && keypad(view),
-        people: [
-          person(sitterAt(view, view.you.seat), () => screen.stop({}), "Whose phone it is"),
-          ...this.guests(view).map((guest) => person(guest, () => ask({ seat: guest.seat }), "Guest, with a PIN")),
-        ],
-      };
-    });
-    removeEventListener("keydown", onKey);
-    ask({});
-    return chosen;
+    if (!result) say(t("lending.seat-left"));
+    return result ?? {};
+  }
+
+  /** Takes the owner's PIN off again. */
+  async end(api) {
+    if (await attempt(api.put(`/seats/${this.kept.owner}/pin`, { pin: null }))) say(t("lending.ended"));
   }
 }
 
-/** Passes the phone to and fro until its owner is signed out. It starts locked, as anyone may be holding it. */
-export async function share(phone, view, asked = {}) {
-  const shared = new SharedPhone(phone, view);
-  for (let chosen; asked && (chosen = await shared.showLock(asked)); ) {
-    asked = chosen.api ? await shared.showGuest(chosen).then(() => ({})) : await shared.showOwner();
+/**
+ * Passes the phone to and fro for as long as its owner's seat is behind a PIN. Given the owner's client and
+ * a `wish` from `lend`, it begins a loan. Otherwise it starts locked, as anyone may be holding it.
+ */
+export async function share(phone, api, wish = {}) {
+  const shared = new SharedPhone(phone);
+  for (;;) {
+    let seat = wish.guest?.seat;
+    if (seat) {
+      api = await shared.lend(api, wish);
+      if (!phone.loans.get()) return;
+    } else {
+      if (!(await shared.survey())) return phone.loans.forget();
+      const sitter = wish.next || (await shared.askWho());
+      seat = sitter?.seat;
+      api = sitter && (await shared.unlock(sitter));
+    }
+    const alone = seat === shared.kept.owner && !shared.guests.length;
+    wish = !api ? {} : alone ? { alone } : await shared.showSeat(api, seat);
+    if (wish.alone) await shared.end(api);
+    // The client holds the only copy of the PIN.
+    if (api && !wish.guest) delete api.headers.Authorization;
   }
 }

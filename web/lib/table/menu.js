@@ -1,28 +1,50 @@
 // The menu, and what it opens.
 
 import { tableCode } from "../api.js";
+import { closing } from "../dialogs.js";
 import { loadPart } from "../screen.js";
-import { attempt, choose, confirmed, openDialog } from "../ui.js";
+import { attempt, choose, confirmed, openDialog, speak } from "../ui.js";
+import { t } from "../words.js";
 
-const PAGES = { "/": "Phone", "/display": "Display", "/decks": "Decks", "/history": "History", "/hardware": "Hardware" };
+const PAGES = { "/": "phone", "/display": "display", "/decks": "decks", "/history": "history", "/hardware": "hardware" };
 
 export async function showRules(screen, game) {
   const present = await loadPart(game, "rules");
-  openDialog("How to play", () => ({ template: `${game}-rules`, ...present?.(screen.view, screen) }));
+  openDialog(t("menu.how-to-play"), () => ({ template: `${game}-rules`, ...present?.(screen.view, screen) }));
 }
 
 export async function invite(screen) {
   const about = await attempt(screen.api.get("/table"));
-  if (about) openDialog("Invite a friend", () => ({ template: "invite", site: new URL(about.link).host, ...about }));
+  if (about) openDialog(t("page.invite"), () => ({ template: "invite", site: new URL(about.link).host, ...about }));
 }
 
-function standIns({ api, view }) {
-  const choices = view.table.seats.map(({ seat, name, bot }) => ({
-    icon: `seat${seat}`,
-    label: bot ? `Hand ${name}’s seat back` : `Let a bot play for ${name}`,
-    run: () => attempt(api.put(`/seats/${seat}/bot`, { on: !bot })),
-  }));
-  choose("Temporary staff", choices, "A bot can keep a seat for someone who is late or has stepped out.");
+/** In mid-game the seat stays, and may go to a bot. */
+async function leave({ api, view }, { seat, name }) {
+  const go = (bot) => attempt(api.post(`/seats/${seat}/leave`, { bot }));
+  const title = seat === view.you?.seat ? t("menu.leave-title") : t("menu.leave-for-title", { name });
+  if (!view.table.playing) return (await confirmed(title, t("menu.leave-text"), t("menu.leave"))) && go(false);
+  const choices = [
+    view.table.takes_bots && { icon: "bot", label: t("menu.leave-to-bot"), run: () => go(true) },
+    { icon: `seat${seat}`, label: t("menu.leave-open"), run: () => go(false) },
+  ];
+  choose(title, choices.filter(Boolean), t("menu.leave-in-game"));
+}
+
+/** Who plays each seat: its person, a bot, or someone who comes late. */
+function changeStaff(screen) {
+  const { api, view } = screen;
+  const choices = view.table.seats.flatMap((sitter) => {
+    const { seat, name, bot, phone, vacant } = sitter;
+    const choice = (label, run) => ({ icon: `seat${seat}`, label, run });
+    const standIn = () => attempt(api.put(`/seats/${seat}/bot`, { on: !bot }));
+    return [
+      !bot && view.table.takes_bots && choice(t("menu.bot-in", { name }), standIn),
+      bot && !vacant && choice(t("menu.bot-out", { name }), standIn),
+      vacant && choice(t("menu.take-over", { name }), screen.opener("setup", "takeOver", sitter)),
+      !vacant && !phone && choice(t("menu.leave-for", { name }), () => leave(screen, sitter)),
+    ];
+  });
+  choose(t("menu.staff-title"), choices.filter(Boolean), t("menu.staff-text"));
 }
 
 async function renewCode(screen) {
@@ -31,59 +53,63 @@ async function renewCode(screen) {
 }
 
 /** An item that asks first. */
-const grave = (label, warning, call) => ({
+const grave = (label, title, warning, call) => ({
   label,
-  run: async () => (await confirmed(`${label}?`, warning, label)) && attempt(call()),
+  run: async () => (await confirmed(title, warning, label)) && attempt(call()),
 });
 
 function gameItems(screen, own) {
   const { table } = screen.view;
-  const kept = table.playing ? "It is saved, and can be resumed from History." : "It stays in History.";
+  const kept = t(table.playing ? "menu.put-away-unfinished" : "menu.put-away-finished");
+  const staffed = table.playing && (table.takes_bots || table.seats.some((each) => !each.phone));
   return [
-    { label: "How to play", run: () => showRules(screen, table.game) },
+    { label: t("menu.how-to-play"), run: () => showRules(screen, table.game) },
     ...(own?.(screen.view, screen) ?? []),
-    table.playing && table.takes_bots && { label: "Let a bot keep a seat", run: () => standIns(screen) },
-    grave("Put the game away", kept, () => screen.api.delete("/games/live")),
+    staffed && { label: t("menu.staff"), run: () => changeStaff(screen) },
+    grave(t("menu.put-away"), t("menu.put-away-title"), kept, () => screen.api.delete("/games/live")),
   ];
 }
 
-function tableItems(screen, about) {
+function chooseLanguage(languages) {
+  const choices = Object.entries(languages).map(([code, label]) => ({ label, run: () => speak(code) }));
+  choose(t("menu.language"), choices);
+}
+
+function tableItems(screen, about, languages) {
   const { api, view } = screen;
-  const renewal = "Seated phones stay signed in. Every other screen will need the new code.";
-  const mayLeave = view.you && !view.table.playing;
+  const me = view.table.seats.find((each) => each.seat === view.you?.seat);
   return [
-    { label: "Invite a friend", run: () => invite(screen) },
-    screen.lend && { label: "Lend this phone", run: screen.lend },
-    mayLeave && grave("Leave my seat", "This phone is signed out.", () => api.delete(`/seats/${view.you.seat}`)),
-    grave("Renew the table code", renewal, () => renewCode(screen)),
-    about?.shuts_down && grave("Shut down", "Everything is saved. The table turns off.", () => api.post("/table/shutdown")),
+    { label: t("page.invite"), run: () => invite(screen) },
+    Object.keys(languages).length > 1 && { label: t("menu.language"), run: () => chooseLanguage(languages) },
+    screen.lend && { label: t("menu.lend"), run: screen.lend },
+    me && { label: t("menu.leave"), run: () => leave(screen, me) },
+    grave(t("menu.renew"), t("menu.renew-title"), t("menu.renew-text"), () => renewCode(screen)),
+    about?.shuts_down && grave(t("menu.shut-down"), t("menu.shut-down-title"), t("menu.shut-down-text"), () => api.post("/table/shutdown")),
   ];
 }
 
 export async function showMenu(screen) {
   const { game } = screen.view.table;
-  const [about, own] = await Promise.all([attempt(screen.api.get("/table")), game && loadPart(game, "menu")]);
+  const [about, own, languages] = await Promise.all([
+    attempt(screen.api.get("/table")),
+    game && loadPart(game, "menu"),
+    fetch("/words/languages.json").then((response) => response.json(), () => ({})),
+  ]);
   // The other pages need the code, which may have been renewed since this phone sat down.
   if (about) tableCode.set(about.code);
-  const pages = Object.entries({ ...PAGES, ...(about?.simulated && { "/simulator": "Simulator" }) });
+  const pages = Object.entries({ ...PAGES, ...(about?.simulated && { "/simulator": "simulator" }) });
   const links = pages
     .filter(([href]) => href !== location.pathname)
-    .map(([href, label]) => ({ href, label, target: "_top" }));
+    .map(([href, page]) => ({ href, label: t(`menu.page-${page}`), target: "_top" }));
 
-  openDialog("Menu", ({ close }) => {
+  openDialog(t("page.menu"), (dialog) => {
     const group = (heading, items) => ({
+      key: heading.say,
       heading,
-      items: items.filter(Boolean).map(({ label, run }) => ({
-        key: label,
-        label,
-        pick() {
-          close();
-          run();
-        },
-      })),
+      items: items.filter(Boolean).map((item) => closing(dialog, { ...item, key: JSON.stringify(item.label) })),
     });
-    const groups = [group("This table", tableItems(screen, about))];
-    if (game && game === screen.view.table.game) groups.unshift(group("This game", gameItems(screen, own)));
+    const groups = [group(t("menu.this-table"), tableItems(screen, about, languages))];
+    if (game && game === screen.view.table.game) groups.unshift(group(t("menu.this-game"), gameItems(screen, own)));
     return { template: "menu", groups, links };
   });
 }

@@ -1,17 +1,25 @@
 // Choosing a game and its settings.
 
 import { loadPart } from "../screen.js";
-import { SEATS, SEAT_NAMES, attempt, openDialog } from "../ui.js";
+import { SEATS, attempt, openDialog, seatColour } from "../ui.js";
+import { t } from "../words.js";
 
-export function seatPlayer(screen, seat) {
-  openDialog(`Who sits at ${SEAT_NAMES[seat]}?`, ({ close }) => ({
+/** With no `colour` to go by, a name is needed. */
+function askName(title, colour, seat) {
+  openDialog(title, ({ close }) => ({
     template: "seat-player",
-    colour: SEAT_NAMES[seat],
-    async submit(event) {
-      const name = event.target.elements.player.value;
-      if (await attempt(screen.api.post("/seats", { seat, name, phone: false }))) close();
-    },
+    colour,
+    submit: async (event) => (await attempt(seat(event.target.elements.player.value))) && close(),
   }));
+}
+
+export function seatPlayer({ api }, seat) {
+  const colour = seatColour(seat);
+  askName(t("setup.who-sits", { colour }), colour, (name) => api.post("/seats", { seat, name, phone: false }));
+}
+
+export function takeOver({ api }, { seat, name }) {
+  askName(t("setup.who-takes-over", { name }), null, (name) => api.put(`/seats/${seat}/bot`, { on: false, name }));
 }
 
 /** The option that the values agree with, or else the first. A field that is `asked` has none until that setting is given. */
@@ -23,18 +31,18 @@ function chosenOption({ options, asked }, values) {
 
 function gameField(games, chosen) {
   const options = games.map(({ name, title }) => ({ label: title, set: { game: name } }));
-  return { legend: "Game", options, compact: true, note: chosen.blurb };
+  return { legend: t("setup.game"), options, compact: true, note: chosen.blurb };
 }
 
 function deckField(decks) {
   const options = decks.map(({ name, summary }) => ({ label: name, hint: summary, set: { deck: name } }));
-  return { legend: "Deck", asked: "deck", options };
+  return { legend: t("setup.deck"), asked: "deck", options };
 }
 
 function obstacle({ title, players: [fewest, most], bots }, seats) {
-  if (seats.length < fewest) return `${title} takes at least ${fewest}, with ${seats.length} seated so far.`;
-  if (seats.length > most) return `${title} takes at most ${most}. Someone must stand up.`;
-  return !bots && seats.some((each) => each.bot) ? `${title} has no bots. Remove them first.` : null;
+  if (seats.length < fewest) return t("setup.too-few", { title, fewest, count: seats.length });
+  if (seats.length > most) return t("setup.too-many", { title, most });
+  return !bots && seats.some((each) => each.bot) ? t("setup.no-bots", { title }) : null;
 }
 
 async function addBots({ api, view }, wanted) {
@@ -50,9 +58,8 @@ export async function setUp(screen) {
   const opened = seating();
   const changes = {};
   let game = lobby.last;
-  let starting = false;
 
-  openDialog("Set up a game", (dialog) => {
+  openDialog(t("page.set-up"), (dialog) => {
     const { table } = screen.view;
     if (table.playing) queueMicrotask(dialog.close);
     // What is on offer depends on who is seated.
@@ -77,7 +84,7 @@ export async function setUp(screen) {
       .filter((field) => field.options.length > 1 || !chosenOption(field, values))
       .map((field) => ({
         ...field,
-        key: field.legend,
+        key: JSON.stringify(field.legend),
         options: field.options.map((option) => ({
           ...option,
           chosen: option === chosenOption(field, values),
@@ -94,12 +101,7 @@ export async function setUp(screen) {
       obstacle: inTheWay,
       blocked: Boolean(inTheWay) || !settings || fields.some((field) => !chosenOption(field, values)),
       addBots: offer.bots && table.seats.length < offer.players[0] && (() => addBots(screen, offer.players[0])),
-      async start() {
-        if (starting) return;
-        starting = true;
-        await attempt(screen.api.post("/games", request));
-        starting = false;
-      },
+      start: () => attempt(screen.api.post("/games", request)),
     };
   });
 }

@@ -1,56 +1,71 @@
 // The phone: find a seat, then play from it.
 
-import { claimSeat, client, playerName, seatToken, stored, tableCode } from "../../lib/api.js";
+import { client, playerName, seatToken, stored } from "../../lib/api.js";
+import { claimSeat } from "../../lib/claims.js";
 import { load } from "../../lib/dom.js";
 import { Screen, loadPart } from "../../lib/screen.js";
-import { SEATS, SEAT_NAMES, attempt, confirmed, enter, say } from "../../lib/ui.js";
+import { SEATS, attempt, confirmed, enter, say, seatColour } from "../../lib/ui.js";
+import { t } from "../../lib/words.js";
 
 const page = document.getElementById("page");
 const holder = new URLSearchParams(location.search).get("as") ?? "phone";
 const token = seatToken(holder);
-const guestTokens = stored(`guests.${holder}`);
+const loans = stored(`guests.${holder}`);
+/** The request that the table is being asked about, so that a reload carries it on. */
+const asking = stored(`claim.${holder}`);
 const lastGame = stored("game");
 
 /** Fetches a game's files while something else is awaited. A failure is reported when they are needed. */
 const warm = (game) => game && loadPart(game, "phone").catch(() => {});
 
-async function sit(screen, seat) {
-  if (screen.memory.sitting) return;
-  screen.memory.sitting = true;
-  const wait = () => screen.remember({ waiting: seat });
-  const secret = await attempt(claimSeat(screen.api, { seat, name: playerName.get() }, wait, () => screen.memory.waiting));
-  screen.remember({ sitting: false, waiting: false });
-  if (secret) {
-    token.set(secret);
-    screen.stop();
+async function sit(screen, request) {
+  let wanted = true;
+  const giveUp = () => new Promise(() => (wanted = false)); // It stays pending until its button goes.
+  function waiting({ claim, seconds }) {
+    asking.set(JSON.stringify({ ...request, claim }));
+    screen.asking = { seat: request.seat, giveUp, countdown: seconds && t("seating.countdown", { count: seconds }) };
+    screen.render();
+    return wanted;
   }
+  const secret = await attempt(claimSeat(screen.api, request, waiting));
+  asking.forget();
+  screen.asking = null;
+  if (!secret) return screen.render();
+  token.set(secret);
+  screen.stop();
 }
 
 function joining({ table }, screen) {
   warm(table.game);
   const place = (seat) => {
     const sitter = table.seats.find((each) => each.seat === seat);
-    const move = "It already has a phone. The table will be asked whether it may move to this one.";
+    const name = sitter?.name;
     return {
       seat,
-      colour: SEAT_NAMES[seat],
+      colour: seatColour(seat),
       taken: Boolean(sitter),
-      status: sitter ? sitter.name : table.playing ? "Free, next game" : "Free",
+      status: name ?? t(table.playing ? "seating.free-next-game" : "seating.free"),
       async sit() {
-        if (!sitter?.phone || (await confirmed(`Is ${sitter.name}’s seat yours?`, move, "Ask the table"))) sit(screen, seat);
+        const sure = !sitter?.phone || (await confirmed(t("seating.is-it-yours", { name }), t("seating.has-a-phone"), t("seating.ask")));
+        if (sure) await sit(screen, { seat, name: playerName.get() });
       },
     };
   };
   return {
-    claims: [],
+    ...(screen.asking && { claims: [] }),
     instruction: null,
     places: SEATS.map(place),
     typed: playerName.get(),
     type: (event) => playerName.set(event.target.value),
-    waiting: screen.memory.waiting,
-    lastResort: () => attempt(screen.api.post(`/seats/${screen.memory.waiting}/claim`)),
-    giveUp: () => screen.remember({ waiting: false }),
+    asking: screen.asking,
   };
+}
+
+async function findSeat() {
+  const screen = new Screen(await enter());
+  const running = screen.run(page, "joining", joining);
+  if (asking.get()) sit(screen, JSON.parse(asking.get()));
+  await running;
 }
 
 function seated({ table, you }, screen) {
@@ -61,30 +76,26 @@ function seated({ table, you }, screen) {
     seat,
     name,
     handBack: bot && (() => attempt(screen.api.put(`/seats/${seat}/bot`, { on: false }))),
-    between: !table.playing,
+    between: !table.playing && !table.beat,
     part: screen.part("phone"),
   };
 }
 
-/** Ends when the phone is signed out of its seat. */
-async function play(api) {
+const share = async (...loan) => (await load("/web/lib/table/lending")).share({ page, seated, token, loans }, ...loan);
+
+/** Ends when the phone is signed out of its seat, or after a loan. */
+async function play(secret) {
+  warm(lastGame.get());
+  const api = client(secret);
   const screen = Object.assign(new Screen(api), { lend: () => screen.opener("lending", "lend")() });
-  const shared = guestTokens.get();
-  const asked = shared ? {} : await screen.run(page, "seated", seated);
-  if (asked) await (await load("/web/lib/table/lending")).share({ page, api, seated, guestTokens }, screen.view, asked);
+  const wish = await screen.run(page, "seated", seated);
+  if (wish) return share(api, wish);
+  // Another tab may have taken a new seat meanwhile, or put this one behind a PIN.
+  if (token.get() !== secret || loans.get()) return;
+  token.forget();
+  say(t("seating.signed-out"));
 }
 
-for (let first = true; ; first = false) {
-  const secret = token.get();
-  if (secret) {
-    warm(lastGame.get());
-    await play(client(secret));
-    // Another tab may have taken a new seat meanwhile.
-    if (token.get() === secret) token.forget();
-    say("This phone is signed out of its seat.");
-  } else {
-    // The stream will say if the code is wrong, which saves an arriving phone one trip.
-    const api = first && tableCode.get() ? client(tableCode.get()) : await enter();
-    await new Screen(api).run(page, "joining", joining);
-  }
-}
+(async () => {
+  for (;;) await (!token.get() ? findSeat() : loans.get() ? share() : play(token.get()));
+})();

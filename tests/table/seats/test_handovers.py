@@ -1,0 +1,152 @@
+"""Seats that change hands: claims, leaving, names and who a game counts for."""
+
+import pytest
+
+from companion.errors import Refusal
+from tests.support.processing import post, run_until, sit_and_begin
+
+DEALT = {"lots": "dealt", "agendas": "dealt", "rules": "intro"}
+
+
+def ask(table, seat, **more):
+    return table.call("POST", "/api/seats", {"seat": seat, **more})
+
+
+def take(table, seat, name, by):
+    claim = ask(table, seat, name=name).json["claim"]
+    table.call("POST", f"/api/seats/{seat}/claim", seat=by)
+    table.tokens[seat] = ask(table, seat, claim=claim).json["token"]
+
+
+def code(answer):
+    return answer.status_code, answer.json["error"]["code"]
+
+
+def seats(table):
+    return {each["seat"]: each for each in table.view()["table"]["seats"]}
+
+
+def warnings(table):
+    return [each for each in table.call("GET", "/api/log").json["entries"] if each.get("warning")]
+
+
+def credited(table):
+    return [each["name"] for each in table.call("GET", "/api/games").json["games"][0]["players"]]
+
+
+def play(table, until):
+    """Bots' moves are made for them, as their pauses would only slow this down."""
+    while not until():
+        match = table.table.lifecycle.match
+        seat = (match.state.turn or match.state.undecided[0]).seat
+        post(table, match.game.private(match.state, seat).moves[0])
+
+
+def test_a_takeover_is_on_record_with_who_allowed_it(table):
+    sit_and_begin(table, **DEALT)
+    take(table, 2, None, by=3)
+    assert [(each["by"], "moved to a new phone" in each["message"]) for each in warnings(table)] == [
+        ("Yellow", True)
+    ]
+
+
+@pytest.mark.parametrize("refused", [False, True])
+def test_a_lone_player_among_bots_gets_their_seat_back_in_30_seconds_unless_a_screen_says_no(table, refused):
+    table.seat_bots(2, 3)
+    sit_and_begin(table, seats=(1,), **DEALT)
+    first = ask(table, 1).json
+    assert (first["seconds"], seats(table)[1]["unattended"]) == (30, True)
+    table.wait(29)
+    assert ask(table, 1, claim=first["claim"]).status_code == 202
+    if refused:
+        table.call("DELETE", "/api/seats/1/claim")
+    table.wait(1)
+    assert ask(table, 1, claim=first["claim"]).status_code == (409 if refused else 200)
+    assert ("stays where it is" if refused else "nobody said no") in warnings(table)[0]["message"]
+
+
+def test_a_claim_never_succeeds_by_itself_where_others_could_allow_it(table):
+    sit_and_begin(table, **DEALT)
+    claim = ask(table, 1).json["claim"]
+    table.wait(60)
+    assert ask(table, 1, claim=claim).json == {"claim": claim}
+
+
+def test_a_player_leaves_and_the_bots_seat_needs_a_person_to_go_to(table):
+    sit_and_begin(table, **DEALT)
+    assert table.call("POST", "/api/seats/2/leave", {"bot": True}, seat=1).status_code == 403
+    table.call("POST", "/api/seats/2/leave", {"bot": True}, seat=2)
+    assert table.call("GET", "/api/view", seat=2).status_code == 401
+    assert table.game["players"][1]["name"] == "Blue bot"
+    assert code(table.call("PUT", "/api/seats/2/bot", {"on": False})) == (409, "needs-person")
+    table.call("PUT", "/api/seats/2/bot", {"on": False, "name": "Dan"})
+    assert seats(table)[2] == {"seat": 2, "name": "Dan"}
+
+
+def test_a_seat_that_is_left_open_is_asked_about_and_is_free_after_the_game(table):
+    table.join(1, 2)
+    table.begin(game="scoreboard")
+    assert code(table.call("POST", "/api/seats/2/leave", {"bot": True}, seat=2)) == (409, "no-bots")
+    table.call("POST", "/api/seats/2/leave", {}, seat=2)
+    assert "Blue has left" in table.view()["table"]["problems"]["left"]
+    table.post({"do": "finish"})
+    assert (list(seats(table)), credited(table)) == ([1], ["Red", "Blue"])
+
+
+@pytest.mark.parametrize("says_goodbye", [True, False])
+@pytest.mark.parametrize(("leaves_in_round", "counts_for"), [(1, "Dan"), (3, "Bo")])
+def test_a_game_counts_for_whoever_made_most_of_the_seats_moves(
+    table, says_goodbye, leaves_in_round, counts_for
+):
+    table.tokens[2] = ask(table, 2, name="Bo").json["token"]
+    sit_and_begin(table, seats=(1, 3), **DEALT)
+    run_until(table, lambda state: state.round == leaves_in_round and state.votes_cast >= 3)
+    if says_goodbye:
+        table.call("POST", "/api/seats/2/leave", {"bot": True}, seat=2)
+    else:
+        table.call("PUT", "/api/seats/2/bot", {"on": True})
+    table.restart()
+    take(table, 2, "Dan", by=1)
+    play(table, until=lambda: table.game["phase"] == "over")
+    assert credited(table) == ["Red", counts_for, "Yellow"]
+
+
+def test_names_must_differ_and_be_visible(table):
+    ask(table, 1, name="O'Neil")
+    assert (
+        code(ask(table, 2, name="o’neil"))
+        == code(ask(table, 2, name="O'NEIL", phone=False))
+        == (409, "name-taken")
+    )
+    assert ask(table, 2, name="\u200b\u3164").status_code == 400
+    ask(table, 3, name="Blue")
+    table.press("seat2-free")
+    assert [each["name"] for each in seats(table).values()] == ["O'Neil", "Blue 2", "Blue"]
+
+
+def test_a_pin_locks_a_phones_own_seat_until_it_is_taken_off(table):
+    table.join(1, 2)
+    token = table.tokens[1]
+    assert table.call("PUT", "/api/seats/1/pin", {"pin": "4821"}, seat=2).status_code == 403
+    table.call("PUT", "/api/seats/1/pin", {"pin": "4821"}, seat=1)
+    assert table.call("GET", "/api/view", secret=token).status_code == 401
+    assert table.call("GET", "/api/view", secret=f"{token}-watching").json["you"] is None
+    assert table.call("PUT", "/api/seats/1/pin", {"pin": None}, secret=f"{token}-watching").status_code == 403
+    table.call("PUT", "/api/seats/1/pin", {"pin": None}, secret=f"{token}.4821")
+    assert table.view(1)["you"]["seat"] == 1
+    assert table.call("GET", "/api/view", secret=f"{token}-watching").status_code == 401
+
+
+def test_a_refused_rematch_changes_nothing_and_a_resume_names_whom_it_would_displace(table):
+    sit_and_begin(table, **DEALT)
+    table.call("DELETE", "/api/games/live")
+    table.call("DELETE", "/api/seats/2")
+    table.call("DELETE", "/api/seats/3")
+    ask(table, 2, name="Ann")
+    table.begin(game="scoreboard")
+    before = table.view_bytes()
+    with pytest.raises(Refusal, match="takes 3 to 6"):
+        table.do(lambda table, _: table.lifecycle.rematch(1, abandon=True))
+    assert table.view_bytes() == before
+    ask(table, 5, name="Eve")
+    assert table.table.lifecycle.displaced(1) == ["Ann", "Eve"]

@@ -1,0 +1,21 @@
+// Says what an undo would take back, and then does that and no more.
+
+import { closing } from "../dialogs.js";
+import { loadPart } from "../screen.js";
+import { attempt, openDialog } from "../ui.js";
+import { loadAreasIn, t } from "../words.js";
+
+export async function askToUndo(screen) {
+  const [preview, rechoose] = await Promise.all([attempt(screen.api.get("/undo")), loadPart(screen.view.table.game, "rechoose")]);
+  if (!preview) return;
+  await loadAreasIn(JSON.stringify(preview));
+  const [step, ...costs] = preview.said;
+  openDialog(t("undo.title"), (dialog) => ({
+    template: "undo",
+    step,
+    costs,
+    close: dialog.close,
+    change: preview.own_choice && closing(dialog, { run: () => rechoose?.(screen.view, screen) }),
+    undo: () => attempt(screen.api.move({ do: "undo", confirm: true }, preview.prompt)).finally(dialog.close),
+  }));
+}
