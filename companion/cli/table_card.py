@@ -13,6 +13,7 @@ from companion.config import load_config
 from companion.decks.paper import WiFi
 from companion.errors import Malformed
 from companion.network import LOOPBACK, local_address
+from companion.paths import config_in_use
 from companion.storage.store import Store
 from companion.table.seats.code import table_code
 
@@ -48,7 +49,7 @@ def table_card(
     from companion.decks.table_card import print_table_card
 
     _check_wifi(wifi, password)
-    config = load_config(config_path)
+    config = load_config(config_in_use(config_path, data_dir))
     site = f"{_checked(address or config.address or _own_address())}:{port}"
     with closing(Store(data_dir, GAMES)) as store:
         code = table_code(store, config)
