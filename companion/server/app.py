@@ -9,24 +9,31 @@ from companion.config import Config
 from companion.decks.sheets import MOST_BYTES
 from companion.devices.fitted import Devices, Simulated
 from companion.errors import CompanionError
+from companion.host.machine import HostMachine
 from companion.language.message import say
 from companion.server.auth import Auth
 from companion.server.calls import HEADERS, TooLarge, explain
+from companion.server.host_guard import HostGuard
 from companion.server.http import answer, language
-from companion.server.routes import assets, decks, hardware, history, play, seats, show, simulator, table
+from companion.server.routes import assets, decks, hardware, history, play, seats, show, simulator, table, tv
+from companion.server.routes import host as host_routes
 from companion.table.loop import Loop
 
 
-def create_app(loop: Loop, auth: Auth, devices: Devices, config: Config, address: Callable[[], str]) -> Flask:
+def create_app(
+    loop: Loop, auth: Auth, devices: Devices, config: Config, host: HostMachine, address: Callable[[], str]
+) -> Flask:
     """`address` gives the start of the join link, such as http://192.168.1.5:8080."""
     app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = MOST_BYTES
+    guard = HostGuard(auth, host.key, loop.table)
 
     @app.before_request
     def admit() -> None:
         if request.path.startswith("/api/"):
             environ = request.environ
-            g.audience = auth.admit(
+            g.audience, g.host = guard.admit(
+                request.path,
                 environ.get("HTTP_AUTHORIZATION", ""),
                 environ.get("REMOTE_ADDR", ""),
                 environ.get("HTTP_HOST", ""),
@@ -43,6 +50,7 @@ def create_app(loop: Loop, auth: Auth, devices: Devices, config: Config, address
     for routes in (
         play.routes(loop),
         show.routes(loop),
+        host_routes.routes(loop, devices, host, address),
         seats.routes(loop, devices),
         history.routes(loop),
         decks.routes(loop),
@@ -52,6 +60,7 @@ def create_app(loop: Loop, auth: Auth, devices: Devices, config: Config, address
     ):
         api.register_blueprint(routes)
     app.register_blueprint(api)
+    app.register_blueprint(tv.routes(loop, auth, host.wifi))
     app.register_blueprint(assets.routes())
     return app
 
