@@ -52,6 +52,7 @@ class Table:
         self._use_code(table_code(store, config))
         self.problems: dict[str, Text] = {}
         self.screens = Screens(starts)
+        self._play = play
         self.lights = Lights(config.leds, play)
         self.notices = Notices(store)
         self.power = Power(self.notices, power_off)
@@ -80,6 +81,11 @@ class Table:
             raise refuse("fixed-code")
         self._use_code(renew_code(self.store))
         self.notices.post("news", news("code-renewed"))
+
+    def reconfigure(self, config: Config) -> None:
+        self._use_code(table_code(self.store, config))
+        self._code_is_fixed = config.table_code is not None
+        self.lights = Lights(config.leds, self._play)
 
     def log_in_unfinished(self, said: Text) -> None:
         """Leaves a warning for whoever resumes any game that was put away."""

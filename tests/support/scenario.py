@@ -7,6 +7,8 @@ from companion.cli.games import GAMES
 from companion.config import Config
 from companion.devices.fitted import Devices
 from companion.games.lights import BLACK
+from companion.host.machine import HostMachine
+from companion.host.settings import Settings
 from companion.records import lines
 from companion.server.app import create_app
 from companion.server.auth import Auth
@@ -39,6 +41,7 @@ class Scenario:
         )
         self.loop = ThreadlessLoop(self.table, clock=lambda: self.now)
         self.do(lambda *_: None)
+        self.host = HostMachine(Settings(None, self.folder, simulate=False), self.folder, None)
         self._app = None
 
     def _play(self, painter):
@@ -91,7 +94,9 @@ class Scenario:
         if self._app is None:
             self.devices = Devices(self.config, self.loop, simulate=False, data_dir=self.folder)
             auth = Auth(self.table.screens)
-            self._app = create_app(self.loop, auth, self.devices, self.config, lambda: "http://table.test")
+            self._app = create_app(
+                self.loop, auth, self.devices, self.config, self.host, lambda: "http://table.test"
+            )
         return self._app
 
     def call(self, method, path, body=None, seat=None, secret=None, **more):
