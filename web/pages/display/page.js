@@ -41,9 +41,12 @@ function sound(view) {
 
 function present(view) {
   const about = screen.fetched("about", () => screen.api.get("/table"));
+  const wifi = screen.fetched("wifi", () => screen.api.get("/wifi"));
   return {
     ...screen.lobby(),
     about,
+    hotspot: wifi?.qr && wifi,
+    network: !wifi?.qr && wifi?.name,
     site: about && new URL(about.link).host,
     between: !view.table.game,
     toLobby: () => attempt(screen.api.delete("/games/live")),
