@@ -1,13 +1,15 @@
-"""Living under systemd: saying that the table is up and alive, and turning the computer off."""
+"""The table as a process: telling systemd that it is alive, starting again, and turning the computer off."""
 
 import os
 import socket
 import subprocess
+import sys
 import time
 from collections.abc import Sequence
 from contextlib import suppress
 
 from companion.errors import Unavailable
+from companion.language.message import say
 
 _WATCHDOG_SECONDS = 2.0
 _REFUSAL_SECONDS = 1.0
@@ -31,14 +33,18 @@ class Watchdog:
             notify("WATCHDOG=1")
 
 
+def start_again(port: int) -> None:
+    """In this same process, so it works with systemd or without. Pages find it at the port that it had."""
+    os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:], f"--port={port}"])
+
+
 def power_off(command: Sequence[str]) -> None:
     """Waits just long enough to hear if the command is refused."""
     try:
         process = subprocess.Popen(command, stdin=subprocess.DEVNULL)
         with suppress(subprocess.TimeoutExpired):
             process.wait(_REFUSAL_SECONDS)
-        failure = f"it ended with status {process.returncode}" if process.returncode else None
     except OSError as error:
-        failure = error.strerror
-    if failure:
-        raise Unavailable("no-shutdown", f"The shutdown command failed: {failure}. Check shutdown_command.")
+        raise Unavailable("no-shutdown", say("host.shutdown-not-run", why=error.strerror)) from None
+    if process.returncode:
+        raise Unavailable("no-shutdown", say("host.shutdown-failed", status=process.returncode))

@@ -9,7 +9,7 @@ from companion.host.root import LOG_LINES
 FORMAT = "%(levelname)s %(message)s"
 
 _ENTRY = re.compile(r"(DEBUG|INFO|WARNING|ERROR|CRITICAL|Error:|==>|companion[\w-]*\.service:) ")
-_FRAME = re.compile(r'  File ".*", line \d+')
+_FRAME = re.compile(r'Traceback \(most recent call last\):$|  File ".*", line \d+')
 _ERROR_TYPE = re.compile(r"[\w.]+(Error|Exception)\b")
 
 

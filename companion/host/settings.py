@@ -37,7 +37,7 @@ class Settings:
         self.path = (config_path or own_config(data_dir)).resolve()
         self.rolled_back = False
         self._trial_path = data_dir / HOST_FOLDER / "trial.json"
-        self._simulate = simulate
+        self.simulate = simulate
         self._lock = threading.Lock()
         try:
             self.config = load_config(config_in_use(config_path, data_dir))
@@ -64,7 +64,11 @@ class Settings:
         return config_fields(self.config, usb_ports)
 
     def shown(self) -> Document:
-        return _without_secrets(msgspec.to_builtins(self.config), self.fields([]))
+        shown = _without_secrets(msgspec.to_builtins(self.config), self.fields([]))
+        for name, section in shown.items():
+            if self.simulate and isinstance(section, dict):
+                section["simulate"] = name not in self.config.real_devices
+        return shown
 
     def change(
         self, changes: Document, apply: Callable[[Config], None], usb_ports: list[str], playing: bool
@@ -78,7 +82,7 @@ class Settings:
             wanted = merged(old, changes)
             for name, section in wanted.items():
                 # Naming a device makes it real, which a change of brightness in the simulator does not mean.
-                if self._simulate and isinstance(section, dict) and name not in old:
+                if self.simulate and isinstance(section, dict) and name not in old:
                     section.setdefault("simulate", True)
             config = convert_config(wanted)
             after = rewritten(before, wanted)

@@ -16,6 +16,7 @@ from companion.network import LOOPBACK, local_address
 
 log = logging.getLogger(__name__)
 
+HOTSPOT_ADDRESS = "10.42.0.1"
 OFFLINE_SECONDS = 60.0  # Long enough for Wi-Fi that has only stumbled.
 LOOK_AGAIN_SECONDS = 180.0
 _ANSWER_SECONDS = 1.0  # For the page to hear that a join has begun, before it loses the network.
@@ -35,6 +36,13 @@ class Status(Struct):
 class Join(Struct):
     name: str
     outcome: str = "joining"
+
+
+def check_network(name: str, password: str) -> None:
+    if not is_joinable(name, ""):
+        raise Malformed(say("host.bad-network-name"))
+    if not is_joinable(name, password):
+        raise Malformed(say("host.bad-network-password"))
 
 
 class WiFi:
@@ -67,12 +75,12 @@ class WiFi:
     def refresh(self) -> None:
         self.status = msgspec.convert(self._pi.ask("status"), Status)
 
+    def report(self) -> dict[str, object]:
+        return {**msgspec.structs.asdict(self.status), "last_join": self.last_join}
+
     def join(self, name: str, password: str) -> None:
         """Returns at once, as the caller is about to lose its network. `last_join` says how it went."""
-        if not is_joinable(name, ""):
-            raise Malformed(say("host.bad-network-name"))
-        if not is_joinable(name, password):
-            raise Malformed(say("host.bad-network-password"))
+        check_network(name, password)
         if not self._joining.acquire(blocking=False):
             raise Refusal("joining", say("host.already-joining"))
         self.last_join = Join(name)

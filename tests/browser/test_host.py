@@ -1,0 +1,126 @@
+import tomllib
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.host.fake_pi import FakePi
+from tests.support.served import wait_until
+
+
+@pytest.fixture
+def pi(monkeypatch):
+    with FakePi() as pi:
+        monkeypatch.setenv("COMPANION_ROOT", str(pi.root))
+        yield pi
+
+
+@pytest.fixture
+def server(pi, serve):
+    server = serve()
+    wait_until(lambda: server.ok("GET", "/api/wifi")["name"])
+    return server
+
+
+def key_of(server):
+    return (server.data / "host/key").read_text()
+
+
+def visit(page, subject):
+    if "#" in page.url.rstrip("#"):
+        page.get_by_role("link", name="Back", exact=True).click()
+    page.get_by_role("navigation").get_by_role("link", name=subject).first.click()
+
+
+def tap(page, name):
+    page.get_by_role("button", name=name).last.click()
+
+
+def test_the_host_signs_in_and_changes_settings(screens, server, audit):
+    def saved():
+        tap(page, "Save")
+        expect(page.get_by_role("button", name="Save")).to_be_disabled()
+        return tomllib.loads(server.data.with_name("config.toml").read_text())["leds"]
+
+    screens.allow("status of 403", "status of 400")
+    page = screens.open("/host", code=False)
+    page.get_by_label("Host key").fill(server.code)
+    tap(page, "Enter")
+    expect(page.get_by_text("That takes the host key")).to_be_visible()
+    audit(page, "host-gate")
+    page.get_by_label("Host key").fill(key_of(server))
+    tap(page, "Enter")
+    expect(page.get_by_text(server.code)).to_be_visible()
+    audit(page, "host-home")
+
+    visit(page, "Settings")
+    page.get_by_label("Brightness").fill("50")
+    tap(page, "Save")
+    expect(page.get_by_text("leds.brightness cannot be 50")).to_be_visible()
+    page.get_by_label("Brightness").fill("0,1")
+    page.get_by_label("Order of colours").select_option("bgr")
+    page.get_by_text("Where each group of lights is").click()
+    page.get_by_label("vp first").fill("0")
+    page.get_by_label("vp count").fill("30")
+    page.get_by_label("vp reverse").check()
+    audit(page, "host-settings")
+    changed = {"brightness": 0.1, "order": "bgr", "simulate": True}
+    assert saved() == {**changed, "segments": {"vp": {"first": 0, "count": 30, "reverse": True}}}
+    page.get_by_label("vp first").fill("")
+    page.get_by_label("vp count").fill("")
+    assert saved() == changed
+
+
+def test_wifi_updates_and_upkeep(screens, server, pi, audit):
+    screens.allow("ERR_CONNECTION", "ERR_EMPTY_RESPONSE", "status of 401", "status of 503")
+    page = screens.open(f"/host#key={key_of(server)}", code=False)
+    expect(page).to_have_url(screens.url("/host", code=False))
+
+    visit(page, "Wi-Fi")
+    tap(page, "<b>Łódź</b>")
+    page.get_by_label("Password").fill(" a password ")
+    tap(page, "Join")
+    expect(page.get_by_role("link", name=".local:")).to_be_visible()
+    audit(page, "host-joining")
+    expect(page.get_by_text("<b>Łódź</b> refused the password")).to_be_visible()
+    assert ["join", "<b>Łódź</b>", " a password "] in pi.asked
+    audit(page, "host-wifi")
+
+    visit(page, "Update")
+    tap(page, "Update")
+    expect(page.get_by_text("Step 1 of 3")).to_be_visible()
+    pi.write("run/companion-update", "offline")
+    expect(page.get_by_text("needs the internet")).to_be_visible()
+    audit(page, "host-update")
+
+    for subject, text in (("Doctor", "config.toml"), ("Log", "From before the restart")):
+        visit(page, subject)
+        expect(page.get_by_text(text).first).to_be_visible()
+        audit(page, f"host-{subject.lower()}")
+
+    visit(page, "Host key")
+    tap(page, "Renew the key")
+    page.get_by_role("dialog").get_by_role("button", name="Renew the key").click()
+    expect(page.get_by_text("The new key is")).to_be_visible()
+    expect(page.get_by_text(key_of(server))).to_be_visible()
+
+    visit(page, "Table card")
+    with page.expect_download() as card:
+        tap(page, "Make the PDF")
+    assert card.value.path().read_bytes().startswith(b"%PDF")
+    audit(page, "host-card")
+
+    visit(page, "Backup")
+    with page.expect_download() as backup:
+        tap(page, "Download a backup")
+    audit(page, "host-backup")
+    server.join(1)
+    page.get_by_label("Restore from a backup").set_input_files(backup.value.path())
+    page.get_by_role("dialog").get_by_role("button", name="Restore").click()
+    expect(page.get_by_text("The backup is restored")).to_be_visible()
+    assert server.view()["table"]["seats"] == []
+
+    visit(page, "Power")
+    audit(page, "host-power")
+    tap(page, "Restart the Pi")
+    page.get_by_role("dialog").get_by_role("button", name="Restart the Pi").click()
+    wait_until(lambda: ["reboot"] in pi.asked)
