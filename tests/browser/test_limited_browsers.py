@@ -30,6 +30,14 @@ def sit_and_vote(server, phone):
     moves_on(server, lambda: vote(phone))
 
 
+def test_with_storage_blocked_a_phone_keeps_its_seat_through_reloads_and_other_pages(screens, server):
+    phone = screens.open(script=NO_STORAGE)
+    sit_and_vote(server, phone)
+    with phone.expect_response("**/api/games*") as answer:
+        phone.goto(screens.url("/history", code=False))
+    assert answer.value.ok
+
+
 def test_the_phone_and_the_display_work_without_newer_features(screens, server):
     display = screens.display(TABLET, script=OLDEST)
     sit_and_vote(server, screens.open(script=OLDEST))

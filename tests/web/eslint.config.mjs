@@ -20,6 +20,8 @@ export default [
       "es-x/no-class-private-fields": "off",
       "es-x/no-class-static-fields": "off",
       "es-x/no-regexp-lookbehind-assertions": "error",
+      // A message keeps its parameters under this name.
+      "es-x/no-array-prototype-with": ["error", { aggressive: false }],
       // Arrays have had methods of these names for far longer than iterators.
       ...Object.fromEntries(Object.keys(es.rules).filter((name) => name.startsWith("no-iterator-prototype")).map((name) => [`es-x/${name}`, ["error", { aggressive: false }]])),
       "no-restricted-properties": ["error", ...NEWER.map((property) => ({ property, message: "It is too new." })), { object: "AbortSignal", message: "Its methods are too new." }],

@@ -9,6 +9,9 @@ const NICETIES = [
   "properties.resize",
   "properties.text-wrap",
   "selectors.focus-visible",
+  // Grids have always had `start`, and it is where a flex box puts things anyway. `end` is refused below.
+  "properties.align-content.flex_context.start_end",
+  "properties.justify-content.flex_context.start_end",
 ];
 
 export default {
@@ -16,6 +19,7 @@ export default {
   rules: {
     "plugin/browser-compat": [true, { browserslist: OLDEST, allow: { partialImplementation: true, features: NICETIES } }],
     // The plugin does not see these.
+    "declaration-property-value-disallowed-list": [{ "/^(align|justify)-content$/": ["end"] }, { message: "Use flex-end." }],
     "max-nesting-depth": 0,
     "function-disallowed-list": ["color-mix", "light-dark", "oklch", "oklab", "round", "mod"],
     "unit-disallowed-list": ["/^cq/", "lh", "rlh"],
