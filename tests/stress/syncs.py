@@ -14,8 +14,8 @@ from tests.stress.served import Figures, Json, Screen, Served, expect, report, t
 _CALLS = "trace=pwrite64,fsync,fdatasync,recvfrom,sendto,write,writev"
 _POSTED = re.compile(r"POST /api/moves")
 _PRESSED = re.compile(r"PUT /api/simulator/buttons/\S+\?vote")
-_WRITTEN = re.compile(r"pwrite64\(\d+<[^>]*-wal>")
-_SYNCING = re.compile(r"f(data)?sync\(\d+<[^>]*-wal>")
+_WRITTEN = re.compile(r"pwrite64\(\d+<[^>]*companion.sqlite3-wal>")
+_SYNCING = re.compile(r"f(data)?sync\(\d+<[^>]*companion.sqlite3-wal>")
 _SHOWN = re.compile(r"sendto\(.*data: ")
 _ANSWERED = re.compile(r'sendto\(.*"HTTP/1.1 200')
 
