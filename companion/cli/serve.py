@@ -48,7 +48,7 @@ def serve(simulate: bool, config_path: Path | None, data_dir: Path, host: str, p
     logging.getLogger().addHandler(machine.recent_log)
     with ExitStack() as stack:
         listening = stack.enter_context(listener.bind(host, port))
-        port = listening.getsockname()[1]
+        machine.listening_on, port = listening.getsockname()[:2]
         store = stack.enter_context(closing(GuardedStore(data_dir, GAMES)))
         settings.starting()
         config = settings.config

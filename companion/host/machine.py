@@ -14,6 +14,7 @@ from companion.host.log import RecentLog, without_secrets
 from companion.host.pi import Pi
 from companion.host.settings import Settings
 from companion.host.wifi import WiFi
+from companion.network import LOOPBACK
 
 _WATCH_SECONDS = 3.0
 _SETTLING_SECONDS = 10.0  # A device that crashes the program does so just after it has started.
@@ -31,6 +32,7 @@ class HostMachine:
         self.stop_serving: Callable[[], None] = lambda: None
         self.restarting = self.restoring = False
         self.recent_log = RecentLog()
+        self.listening_on = LOOPBACK
 
     def make_first_key(self) -> str | None:
         """A disk that cannot take it must not stop the game."""

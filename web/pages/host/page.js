@@ -2,6 +2,7 @@
 
 import { call, hostKey, keepKeyFromLink } from "./calls.js";
 import { backup, card, doctor, key, log, power, update } from "./upkeep.js";
+import { lights } from "./lights.js";
 import { settings } from "./settings.js";
 import { wifi } from "./wifi.js";
 import { PATIENCE_MS, pause, tableCode } from "../../lib/api.js";
@@ -10,7 +11,7 @@ import { ready } from "../../lib/ui.js";
 import { t } from "../../lib/words.js";
 
 const POLL_MS = 1500;
-const SUBJECTS = { settings, wifi, doctor, card, backup, update, log, key, power };
+const SUBJECTS = { settings, lights, wifi, doctor, card, backup, update, log, key, power };
 const NEEDS_A_PI = ["wifi", "update"];
 
 const page = { status: null, offline: false, render };
