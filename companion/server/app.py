@@ -15,7 +15,19 @@ from companion.server.auth import Auth
 from companion.server.calls import HEADERS, TooLarge, explain
 from companion.server.host_guard import HostGuard
 from companion.server.http import answer, language
-from companion.server.routes import assets, decks, hardware, history, play, seats, show, simulator, table, tv
+from companion.server.routes import (
+    assets,
+    decks,
+    hardware,
+    history,
+    lights,
+    play,
+    seats,
+    show,
+    simulator,
+    table,
+    tv,
+)
 from companion.server.routes import host as host_routes
 from companion.table.loop import Loop
 
@@ -51,6 +63,7 @@ def create_app(
         play.routes(loop),
         show.routes(loop),
         host_routes.routes(loop, devices, host, address),
+        lights.routes(host),
         seats.routes(loop, devices),
         history.routes(loop),
         decks.routes(loop),
