@@ -18,13 +18,15 @@ function lookUp(scopes, path) {
 const present = (value) => (Array.isArray(value) ? value.length > 0 : Boolean(value));
 
 const shown = (value) => (isMessage(value) || Array.isArray(value) ? words(value) : value);
+/** Only text that is read is translated, and never a field's value or an address. */
+const read = (value) => (typeof value === "string" ? words(value) : shown(value));
 
 /** Text with blanks. A blank that stands alone keeps its value's type. */
-function binding(text, write) {
+function binding(text, write, show = shown) {
   const whole = /^\{([!@]?[\w.-]+)\}$/.exec(text);
   let last = write;
   return (scopes) => {
-    const value = whole ? shown(lookUp(scopes, whole[1])) : text.replace(BLANK, (_, path) => shown(lookUp(scopes, path)) ?? "");
+    const value = whole ? show(lookUp(scopes, whole[1])) : text.replace(BLANK, (_, path) => show(lookUp(scopes, path)) ?? "");
     // Writing only changes is what keeps typed text, and keeps live regions quiet.
     if (value !== last) write((last = value));
   };
@@ -71,7 +73,7 @@ function drawIcon(placeholder) {
 
 function bind(node, updates) {
   if (node.nodeType === Node.TEXT_NODE && node.data.includes("{")) {
-    updates.push(binding(node.data, textWriter(node)));
+    updates.push(binding(node.data, textWriter(node), read));
   }
   if (node.nodeType !== Node.ELEMENT_NODE) return;
   if (node.localName === "template") return updates.push(region(node));
