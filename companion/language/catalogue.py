@@ -18,7 +18,7 @@ from companion.language.message import Message, Text
 ENGLISH = "en"
 FOLDER = Path(__file__).parent
 # Text of our own that is stored in English, such as a card's name, and is translated wherever it is shown.
-STORED_AREAS = ("stored", "day-job")
+STORED_AREAS = ("stored",)
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 

@@ -24,7 +24,7 @@ class Info(BaseHTTPRequestHandler):
 @contextmanager
 def announced(infos):
     with ExitStack() as stack:
-        network = stack.enter_context(Zeroconf(interfaces=[LOOPBACK]))
+        network = stack.enter_context(Zeroconf(interfaces=[LOOPBACK], use_asyncio=False))
         for name, info in infos.items():
             server = stack.enter_context(HTTPServer((LOOPBACK, 0), Info))
             server.info = info
