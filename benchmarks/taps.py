@@ -47,8 +47,8 @@ def slow_link(port: int) -> int:
         from_table, to_table = await asyncio.open_connection(HOST, port)
         await asyncio.gather(carry(reader, to_table), carry(from_table, writer))
 
-    listening = events.run_until_complete(asyncio.start_server(relay, HOST, 0))
     threading.Thread(target=events.run_forever, daemon=True).start()
+    listening = asyncio.run_coroutine_threadsafe(asyncio.start_server(relay, HOST, 0), events).result()
     return int(listening.sockets[0].getsockname()[1])
 
 

@@ -12,7 +12,7 @@ from companion.errors import CompanionError
 from companion.host.machine import HostMachine
 from companion.language.message import say
 from companion.server.auth import Auth
-from companion.server.calls import HEADERS, TooLarge, explain
+from companion.server.calls import FILE_HEADERS, HEADERS, TooLarge, explain
 from companion.server.host_guard import HostGuard
 from companion.server.http import answer, language
 from companion.server.routes import (
@@ -53,7 +53,9 @@ def create_app(
 
     @app.after_request
     def protect(response: Response) -> Response:
-        for name, value in HEADERS.items():
+        # The other headers mean nothing to a script, a style or words, and a page loads dozens of those.
+        is_part = request.blueprint == "assets" and request.path.endswith((".js", ".css", ".json"))
+        for name, value in (FILE_HEADERS if is_part else HEADERS).items():
             response.headers.setdefault(name, value)
         return response
 

@@ -17,15 +17,14 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 MOST_JSON_BYTES = 64_000
-HEADERS = {
+FILE_HEADERS = {"X-Content-Type-Options": "nosniff"}
+HEADERS = FILE_HEADERS | {
     # Safari before 15.4 does not count a page's own socket as 'self'.
     "Content-Security-Policy": "default-src 'self'; connect-src 'self' ws: wss:; img-src 'self' data:; "
     "object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'self'",
-    "X-Content-Type-Options": "nosniff",
     # The address bar can hold the table code.
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-store",
-    "Server": "companion",
 }
 
 

@@ -29,6 +29,7 @@ _TYPES = {
     ".json": "application/json",
 }
 _KEY = re.compile(r"\{@([\w.-]+)\}")
+_COMMENT = re.compile(rb"^ *(//[^\n]*|/\*.*?\*/)", re.MULTILINE | re.DOTALL)  # Only one that starts a line.
 _BODY = re.compile(r"<body[^>]*>")
 _TOO_OLD = '<h2 id="too-old" hidden>{@link.too-old}</h2><script src="/web/lib/too-old.js"></script>'
 
@@ -109,6 +110,9 @@ def _area(spoken: str, name: str) -> _File:
 
 
 def _prepared(content: bytes, suffix: str) -> _File:
+    if suffix in (".js", ".css"):
+        # Comments would be a seventh of a phone's first load. Lines keep their numbers.
+        content = _COMMENT.sub(lambda found: b"\n" * found[0].count(b"\n"), content)
     return _File(content, gzip.compress(content, mtime=0), f"{zlib.crc32(content):x}", _TYPES[suffix])
 
 
