@@ -6,7 +6,7 @@ import { loadPart } from "../screen.js";
 import { attempt, choose, confirmed, openDialog, speak } from "../ui.js";
 import { t } from "../words.js";
 
-const PAGES = { "/": "phone", "/display": "display", "/decks": "decks", "/history": "history", "/hardware": "hardware" };
+const PAGES = { "/": "phone", "/display": "display", "/decks": "decks", "/history": "history", "/hardware": "hardware", "/host": "host" };
 
 export async function showRules(screen, game) {
   const present = await loadPart(game, "rules");
@@ -80,6 +80,7 @@ function tableItems(screen, about, languages) {
   const me = view.table.seats.find((each) => each.seat === view.you?.seat);
   return [
     { label: t("page.invite"), run: () => invite(screen) },
+    { label: t("menu.connect-tv"), run: screen.opener("tv", "connectTv") },
     Object.keys(languages).length > 1 && { label: t("menu.language"), run: () => chooseLanguage(languages) },
     screen.lend && { label: t("menu.lend"), run: screen.lend },
     me && { label: t("menu.leave"), run: () => leave(screen, me) },
