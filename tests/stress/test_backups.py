@@ -83,7 +83,7 @@ def test_a_restore_leaves_nothing_later_in_force_wherever_it_is_cut_off(
             assert "cut off" in companion("backup", tmp_path / "half.zip", copy).stderr
             open_store(copy).close()
 
-        assert sorted(path.name for path in copy.iterdir()) == [FILE_NAME, "replaced-1"]
+        assert sorted(path.name for path in copy.iterdir()) == [FILE_NAME, "host", "replaced-1"]
         assert files(copy / "replaced-1") == files(data)
         assert (copy / "replaced-1/later").is_dir()
         assert playing.journal(copy) == playing.journal(data)
@@ -135,7 +135,6 @@ def test_a_data_folder_that_was_zipped_by_hand_is_restored_with_its_last_move(da
 
 
 def test_the_hosts_own_files_are_neither_backed_up_nor_replaced(data, tmp_path):
-    (data / "host").mkdir()
     (data / "host/key").write_text("Ours")
     companion("backup", tmp_path / "backup.zip", data)
     with zipfile.ZipFile(tmp_path / "backup.zip", "a") as archive:
@@ -165,7 +164,7 @@ def _database():
     ],
 )
 def test_a_bad_backup_is_refused_and_changes_nothing(data, tmp_path, files, make, complaint):
-    bad, content, before = tmp_path / "bad.zip", make(), files(data)
+    bad, content, before, entries = tmp_path / "bad.zip", make(), files(data), set(data.iterdir())
     if isinstance(content, bytes):
         bad.write_bytes(content)
     else:
@@ -177,7 +176,7 @@ def test_a_bad_backup_is_refused_and_changes_nothing(data, tmp_path, files, make
 
     assert (result.exit_code, complaint in result.stderr) == (1, True)
     assert files(data) == before
-    assert len(list(data.iterdir())) == len(before)
+    assert set(data.iterdir()) == entries
 
 
 def test_a_backup_replaces_only_a_backup_and_only_with_a_good_one(data, tmp_path):
