@@ -3,6 +3,7 @@ import tomllib
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.conftest import TV
 from tests.host.fake_pi import FakePi
 from tests.support.served import wait_until
 
@@ -124,3 +125,17 @@ def test_wifi_updates_and_upkeep(screens, server, pi, audit):
     tap(page, "Restart the Pi")
     page.get_by_role("dialog").get_by_role("button", name="Restart the Pi").click()
     wait_until(lambda: ["reboot"] in pi.asked)
+
+
+def test_a_phone_lets_a_tv_in_by_its_digits(screens, audit):
+    tv = screens.open("/tv", TV, code=False)
+    digits = tv.locator(".digits").inner_text()
+    audit(tv, "tv-digits")
+    phone = screens.phone(1)
+    tap(phone, "Menu")
+    tap(phone, "Connect a TV")
+    phone.get_by_label("The four digits").fill(digits)
+    audit(phone, "tv-connect")
+    phone.get_by_role("button", name="Connect", exact=True).click()
+    expect(tv.get_by_alt_text("QR code that joins the Wi-Fi")).to_be_visible()
+    audit(tv, "tv-hotspot")
