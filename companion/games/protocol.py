@@ -208,6 +208,10 @@ class Game(ABC, Generic[HeaderT, StateT]):
     def access(self, move: Move) -> Access:
         return Access.OPEN
 
+    def is_redone_by_owner(self, move: Move) -> bool:
+        """Whether a redo of this step needs the same access as making it did."""
+        return False
+
     def revise(
         self, state: StateT, header: HeaderT, moves: Sequence[Move], move: Move
     ) -> tuple[HeaderT, Sequence[Move]]:
@@ -288,7 +292,7 @@ class Game(ABC, Generic[HeaderT, StateT]):
         return ()
 
     def ceremony(self, public: Public) -> Sequence[Beat]:
-        """How to stage what has just been revealed. It begins when this stops being empty."""
+        """How to stage what has just been revealed. It begins when the first beat's name or seat is new."""
         return ()
 
     def ceremony_lights(self, public: Public, beat: Beat) -> Scene:

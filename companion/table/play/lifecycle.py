@@ -22,6 +22,7 @@ from companion.records.timeline import Timeline, begin
 from companion.storage import store as stored
 from companion.storage.database import Statement
 from companion.storage.store import Store
+from companion.table.play import titles
 from companion.table.play.match import Match, shuffle, with_deals
 from companion.table.screens.notices import Notices
 from companion.table.seats import credit
@@ -39,6 +40,7 @@ class Offer(Struct, frozen=True):
     bots: bool
     settings: Settings
     options: object
+    saved: list[Settings]  # What each title was last played with.
 
 
 def _returning(player: Entrant, since: int) -> Sitter:
@@ -101,6 +103,7 @@ class Lifecycle:
                 game.has_bots,
                 self._settings(game, self._last_settings(game), seats),
                 game.offer(seats),
+                titles.saved(self._store, game, seats),
             )
             for game in self.games.values()
         ]
@@ -122,7 +125,9 @@ class Lifecycle:
     def start(self, request: Mapping[str, Any], seats: Collection[int] | None = None) -> int:
         """A game for only some `seats` is a one-off, and its settings are not offered again."""
         sitters = {seat: each for seat, each in self._present().items() if seats is None or seat in seats}
-        return self._start(request, sitters, remember=seats is None)
+        game = lines.find_game(self.games, request.get("game", next(iter(self.games))))
+        recalled = titles.recall(self._store, game, list(sitters), request)
+        return self._start({**recalled, **request}, sitters, remember=seats is None)
 
     def _start(self, request: Mapping[str, Any], sitters: Mapping[int, Sitter], remember: bool = True) -> int:
         game = lines.find_game(self.games, request.get("game", next(iter(self.games))))
@@ -156,12 +161,15 @@ class Lifecycle:
         statements = [
             *(each.statement for each in learnt),
             stored.set_setting("live_game", match.id),
-            *stored.add_game(match.id, game.name, entered, deck_name, opening.header, piles),
+            *stored.add_game(
+                match.id, game.name, entered, deck_name, opening.header, piles, game.listing(opening.header)
+            ),
             *self._seating.statements(seated),
         ]
         if remember:
             statements.append(stored.set_setting("last_game", game.name))
             statements.append(stored.set_setting(f"settings:{game.name}", settings))
+            statements += titles.remember(self._store, game, settings)
         self._store.recycle_log()
         match.commit(self._store, *with_deals(opening, (), piles), None, statements)
         self._seating.accept(seated)

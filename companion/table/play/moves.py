@@ -48,6 +48,9 @@ class Moves:
         if isinstance(move, Undo):
             self.undo(move.confirm, request, caller)
         elif isinstance(move, Redo):
+            for step, *_ in match.timeline.undone[-1:]:
+                if match.game.is_redone_by_owner(step):
+                    self._check_access(match, step, getattr(step, "seat", None), caller)
             self._commit(match, undoing.redos(match.timeline, self._seating.is_bot), request)
             self._notices.post("news", news("redone"), by=self._name(caller))
         else:

@@ -68,10 +68,14 @@ export async function setUp(screen) {
     const values = { ...offer.settings, ...changes[game], game };
     const settings = screen.fetched(`${game}/settings`, async () => (await loadPart(game, "settings")) ?? (() => []));
     const decks = lobby.decks.filter((each) => each.game === game);
+    const change = (set) => choose({ set });
     const fields = [
       gameField(lobby.games, offer),
-      ...(settings?.({ values, table, options: offer.options, deck: deckField(decks) }) ?? []),
-    ].filter((field) => field.options.length);
+      ...(settings?.({ values, table, options: offer.options, deck: deckField(decks), saved: offer.saved, change }) ?? []),
+    ]
+      // A field with a template of its own has one option, which is whatever has been typed into it.
+      .map((field) => (field.template ? { own: field, rare: field.rare, options: [{ set: field.set ?? {} }] } : field))
+      .filter((field) => field.options.length);
     const request = Object.assign({ ...values }, ...fields.map((field) => chosenOption(field, values)?.set));
 
     const choose = ({ set, also, remembered }) => {
@@ -81,10 +85,10 @@ export async function setUp(screen) {
       dialog.render();
     };
     const shown = fields
-      .filter((field) => field.options.length > 1 || !chosenOption(field, values))
+      .filter((field) => field.own || field.options.length > 1 || !chosenOption(field, values))
       .map((field) => ({
         ...field,
-        key: JSON.stringify(field.legend),
+        key: JSON.stringify(field.legend ?? [field.own.template, field.own.key]),
         options: field.options.map((option) => ({
           ...option,
           chosen: option === chosenOption(field, values),
