@@ -2,6 +2,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from companion.language.catalogue import words
 from tests.browser.playing import TABLET, begin_voting, fits, play_for, shows, tap
 
 FAKE = (Path(__file__).parent / "fake_sound.js").read_text()
@@ -105,13 +106,13 @@ def test_rat_race_sounds_the_same_whatever_is_sealed(screens, server):
         while (view := server.view())["game"]["phase"] != "fate":
             sealing = {"text": suggestion} if view["game"]["phase"] == "suggest" else {}
             play_for(server, view["details"]["turn"], **sealing)
-            labels = [each["label"] for each in server.view()["details"]["buttons"]]
+            labels = [words(each["label"]) for each in server.view()["details"]["buttons"]]
             expect(display.locator(".meaning > :last-child")).to_have_text(labels)
             display.evaluate("finish()")
         heard = display.evaluate("heard")
         for _ in range(4):
             play_for(server, 1)
-        says(display, server.view()["details"]["endings"][-1]["verdict"])
+        says(display, words(server.view()["details"]["endings"][-1]["verdict"]))
         display.evaluate("finish()")
         return heard
 
@@ -127,7 +128,7 @@ def test_the_scoreboard_says_the_newest_score_and_the_winner(screens, server):
     expect(display.get_by_role("button", name="Finish the game")).to_be_visible()
     for _ in range(3):
         server.move({"do": "score", "player": 2, "track": "vp", "by": 1})
-    says(display, "Blue, 3 VP.")
+    says(display, "Blue, 3.")
     server.move({"do": "finish"})
     says(display, "Blue wins.")
     assert not [each for each in said(display) if "Red" in each]

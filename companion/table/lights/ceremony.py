@@ -15,7 +15,7 @@ class Ceremony:
         self._at: int | None = None
         self._began = False  # Whether the beat at `_at` has been shown.
         self._run: object = None
-        self._unstaged_run: object = None  # The run, if it had nothing to stage when last seen.
+        self._seen: tuple[object, object] = None, None  # The run when last seen, and what it had to stage.
 
     @property
     def running(self) -> bool:
@@ -23,9 +23,10 @@ class Ceremony:
 
     def beat(self, beats: Sequence[Beat], run: object, now: float) -> Beat | None:
         """What to show now. `run` changes with the game and each undo, so only play starts a ceremony."""
-        if beats and run == self._unstaged_run:
+        subject = (beats[0].name, beats[0].seat) if beats else None
+        if beats and run == self._seen[0] and subject != self._seen[1]:
             self._at, self._began, self._run = 0, False, run
-        self._unstaged_run = None if beats else run
+        self._seen = run, subject
         if self._at is None or self._at >= len(beats) or run != self._run:
             self.skip()
             return None
