@@ -87,9 +87,6 @@ def test_the_records_page_shows_real_moves_a_real_deck_and_a_real_state():
         assert json.loads(msgspec.json.encode(msgspec.json.decode(text, type=shape))) == json.loads(text)
 
 
-def test_the_examples_of_adding_a_game_work(table):
-    timeline, stop = replay(GAMES, blocks("docs/adding-a-game.md", "jsonl")[0].encode())
-    assert (stop, timeline.state.phase, timeline.state.players[0].vp) == (None, "over", 3)
-    defined = {}
-    exec(blocks("docs/adding-a-game.md", "python")[0], defined)
-    defined["test_free_moves_a_marker_up"](table)
+def test_the_scorepads_record_replays():
+    timeline, stop = replay(GAMES, blocks("docs/scorepad.md", "jsonl")[0].encode())
+    assert (stop, timeline.state.phase, timeline.state.totals) == (None, "over", (2,))
