@@ -5,6 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from companion.language.catalogue import words
 from tests.games.rat_race import playing as rat_race
 from tests.support.processing import run_until
 from tests.support.scenario import Scenario
@@ -128,7 +129,7 @@ def test_every_game_replays_on_its_own_display_without_touching_the_table(screen
             len(frames),
         )
         if game_id != SCOREBOARD:
-            assert headlines == [frame["details"]["headline"] for frame in frames]
+            assert headlines == [words(frame["details"]["headline"]) for frame in frames]
         audit(page, f"history-replay-{game_id}")
 
     assert headlines[-1] == f"{MARKUP} wins."

@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from companion.language.catalogue import words
 from tests.games.rat_race.playing import SEATS
 from tests.support.served import wait_until
 
@@ -26,6 +27,7 @@ def play_until(server, phase, text=""):
         seat = view["details"]["turn"]
         move = server.view(seat)["moves"][0]
         assert server.move(move | ({"text": text} if move["do"] == "suggest" else {}), seat).status == 200
+    server.ok("DELETE", "/api/ceremony")
 
 
 def phone_in_game(screens, server, seat, **settings):
@@ -37,6 +39,8 @@ def phone_in_game(screens, server, seat, **settings):
 
 def overflowing(page):
     """What is cut off, or makes a phone scroll sideways or the display scroll at all."""
+    # Cards fit their type to a new size in the next frame.
+    page.evaluate("new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))")
     return page.evaluate("""() => [...document.querySelectorAll("html, .face, .placard, .key, .stage")]
         .filter((box) => box.scrollWidth > box.clientWidth + 1
             || (!box.matches(".phone") && box.scrollHeight > box.clientHeight + 1))
@@ -66,6 +70,10 @@ def test_a_whole_game_on_four_phones(screens, server, audit):
         for scene in range(3):
             watched = first and scene == 0
             if watched:
+                tap(phones[worker], "Put the job on screen")
+                phones[worker].get_by_label("The job, in a few words").fill("Night porter")
+                tap(phones[worker], "Put it on screen")
+                expect(display.get_by_text("Night porter")).to_be_visible()
                 look("1-opening", "Blue is up for review")
             play(phones[worker], "Draw a Job")
             if watched:
@@ -86,16 +94,20 @@ def test_a_whole_game_on_four_phones(screens, server, audit):
 
     look("6-waiting", "The reviews are in")
     tap(liaison, "Draw Blue's Fate")
+    expect(display.get_by_text("Department of Outcomes")).to_be_visible()
+    assert not any("Benefit" in page.locator("main").inner_text() for page in (display, liaison))
     expect(phones[3].get_by_text(MARKUP)).to_be_visible()
     look("7-fate", "Blue's ending")
     expect(display.locator(".verdict")).to_contain_text("Maximum Benefit")
     assert not any("onerror" in page.content() for page in (display, liaison, phones[2], phones[4]))
+    expect(display.get_by_text("Night porter")).to_be_visible()
     tap(phones[3], "Show it to everyone")
     for page in (display, *phones.values()):
         expect(page.get_by_text(MARKUP)).to_be_visible()
     look("8-shown", "Blue's ending")
     for name in ("Yellow", "Green", "Red"):
         tap(liaison, f"Draw {name}'s Fate")
+        tap(display, "Skip")
     heading(phones[2], "Tell Red's ending together")
     look("9-over", "Red's ending")
     expect(phones[2].get_by_text(MARKUP)).to_be_visible()
@@ -111,7 +123,7 @@ def test_a_draft_survives_a_reload_and_an_undo_and_is_cleared_once_sealed(screen
     box = phone.get_by_label("Your Suggestion")
     box.fill("x" * 1001)
     tap(phone, "Seal it")
-    expect(phone.get_by_text("at most 1000 characters")).to_be_visible()
+    expect(phone.get_by_text("at most 1,000 characters")).to_be_visible()
 
     box.fill("More soup")
     server.move({"do": "applaud", "seat": 4, "to": "alien"}, 4)
@@ -149,6 +161,31 @@ def test_a_suggestion_shown_late_still_reaches_the_display(screens, server):
     expect(display.get_by_text("More soup")).to_have_count(1)
 
 
+def test_a_guest_follows_and_applauds_and_a_suggestion_keeps_its_lines(screens, server, audit):
+    server.join(*SEATS)
+    server.begin(game="rat-race", liaison=1)
+    play_until(server, "defend")
+    display, guest = screens.display(), screens.phone(5, "Aunt")
+    heading(guest, "Yellow has concerns")
+    before = server.view()["game"]
+    tap(guest, "Applaud")
+    expect(display.get_by_text("Aunt applauds.")).to_be_visible()
+    assert server.view()["game"] == before
+    audit(guest, "rat-race-guest")
+
+    poem = "\n".join(f"Line {number}" for number in range(8))
+    play_until(server, "over", text=poem)
+    server.move({"do": "show", "seat": 3}, 3)
+    expect(display.get_by_text("Line 7")).to_be_visible()
+    assert display.get_by_text("Line 7").inner_text() == poem
+    assert overflowing(display) == []
+    audit(display, "rat-race-lines")
+    guest.get_by_role("link", name="Read the recap").click()
+    assert guest.get_by_text("Line 7").inner_text() == poem
+    averted = sum(each["outcome"] != "fate" for each in server.view()["game"]["players"])
+    expect(guest.get_by_text("Averted")).to_have_count(averted)
+
+
 def test_the_audience_chooses_and_invents_schemas(screens, server, audit):
     phone, display = phone_in_game(screens, server, 4, schemas="audience"), screens.display()
     tap(phone, "Rules")
@@ -178,9 +215,10 @@ def test_a_whole_game_on_the_display_alone(screens, server):
     server.begin(game="rat-race", liaison=1)
     display = screens.display(size=(1024, 768))
     while (view := server.view())["game"]["phase"] != "over":
-        due = display.get_by_role("button", name=view["details"]["buttons"][0]["label"])
+        due = display.get_by_role("button", name=words(view["details"]["buttons"][0]["label"]))
         due.click()
         wait_until(lambda view=view: server.view()["revision"] > view["revision"])
+        server.ok("DELETE", "/api/ceremony")
     heading(display, "Red's ending")
 
 
@@ -205,6 +243,7 @@ def test_the_longest_texts_fit(screens, server, audit):
             audit(page, f"rat-race-longest-{name}-{label}")
             assert overflowing(page) == []
 
+    server.move({"do": "name-job", "seat": 2, "text": filled(60)}, 2)
     check("opening", "Review 1 of 3")
     play_until(server, "suggest")
     server.move({"do": "applaud", "seat": 4, "to": "worker"}, 4)
@@ -213,4 +252,5 @@ def test_the_longest_texts_fit(screens, server, audit):
     play_until(server, "fate", text=filled(1000))
     server.move({"do": "draw", "seat": 1, "pile": "fate"}, 1)
     server.move({"do": "show", "seat": 3}, 3)
+    server.ok("DELETE", "/api/ceremony")
     check("ending", "’s Suggestion")

@@ -34,12 +34,12 @@ def clear_seats(table):
         table.call("DELETE", f"/api/seats/{seat}")
 
 
-def score(table, *scores):
+def score(table, *scores, **rules):
     """A whole game on the scoreboard, for (name, points) in each seat."""
     clear_seats(table)
     for seat, (name, _) in enumerate(scores, 1):
         table.call("POST", "/api/seats", {"seat": seat, "name": name, "phone": False})
-    game_id = table.begin(game="scoreboard")
+    game_id = table.begin(game="scoreboard", **rules)
     for seat, (_, points) in enumerate(scores, 1):
         table.post({"do": "score", "player": seat, "track": "vp", "by": points})
     table.post({"do": "finish"})

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from companion.games.lights import Flash, Scene
+from companion.games.lights import Beat, Flash, Scene
 from companion.games.protocol import (
     Access,
     Choice,
@@ -21,13 +21,14 @@ from companion.games.rat_race import controls, dealer, lights, rules, suggestion
 from companion.games.rat_race import moves as m
 from companion.games.rat_race.sheet import RatRaceDecks, ShippedLoader
 from companion.games.rat_race.state import State
+from companion.language.message import Message, say
 
 
 class RatRace(Game[m.RatRaceHeader, State]):
     name = "rat-race"
-    title = words.TITLE
-    blurb = words.BLURB
-    player_counts = range(4, 5)
+    title = say("rat-race.title")
+    blurb = say("rat-rules.blurb")
+    player_counts = range(4, 7)  # Any beyond four are guests.
     header_type = m.RatRaceHeader
     move_type = m.AnyMove
 
@@ -60,15 +61,18 @@ class RatRace(Game[m.RatRaceHeader, State]):
         return dealer.deal(state, piles)
 
     def role(self, state: State, move: Move) -> Role:
-        if isinstance(move, m.Keep):
+        if isinstance(move, m.Keep | m.NameJob | m.Cheer):
             return Role.STAYS
         return Role.FOLLOWS if isinstance(move, m.Deal) else Role.STEP
 
     def access(self, move: Move) -> Access:
         if isinstance(move, m.Deal | m.Keep):
             return Access.DEALER
-        secret = isinstance(move, m.Lights) or (isinstance(move, m.Suggest) and move.text)
+        secret = isinstance(move, m.Show | m.SuggestOnPaper) or (isinstance(move, m.Suggest) and move.text)
         return Access.SECRET if secret else Access.OPEN
+
+    def is_redone_by_owner(self, move: Move) -> bool:
+        return isinstance(move, m.Show)
 
     def export(
         self, header: m.RatRaceHeader, moves: Sequence[Move]
@@ -85,25 +89,34 @@ class RatRace(Game[m.RatRaceHeader, State]):
         return suggestions.holds_secret(state, seat)
 
     def cards(self, state: State) -> object:
-        return {"schemas": list(state.left("schema").values())}
+        return {"schemas": [views.card(each) for each in state.left("schema").values()]}
 
     def recap(self, state: State) -> object:
         return views.public(state, Choice())
 
-    def undo_words(self, before: State, after: State, step: Move) -> str:
+    def step_words(self, state: State, step: Move) -> Message:
+        return words.named(state, step)
+
+    def undo_words(self, before: State, after: State, step: Move) -> Message:
         return words.undone(after, step)
 
-    def layout_words(self, state: State) -> str:
+    def layout_words(self, state: State) -> Message:
         return words.waiting(state)
 
     def press(self, state: State, choice: Choice, gesture: Gesture) -> Reaction | None:
         return controls.press(state, choice, gesture)
 
     def request(self, state: State, choice: Choice, move: Move) -> Reaction:
-        return Reaction(suggestions.with_copy(move) if isinstance(move, m.Suggest) else (move,))
+        return Reaction(suggestions.sealing(state, move))
 
     def lights(self, public: Public) -> Scene:
         return lights.scene(public.game, public.details)
 
     def flashes(self, before: Public, after: Public) -> Sequence[Flash]:
         return lights.flashes(before, after)
+
+    def ceremony(self, public: Public) -> Sequence[Beat]:
+        return lights.ceremony(public.details)
+
+    def ceremony_lights(self, public: Public, beat: Beat) -> Scene:
+        return lights.ceremony_scene(public.game, public.details, beat)

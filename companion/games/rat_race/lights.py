@@ -1,5 +1,7 @@
 """What the LEDs show."""
 
+from msgspec.structs import replace
+
 from companion.games.lights import (
     GOLD,
     KEY_COLORS,
@@ -7,6 +9,7 @@ from companion.games.lights import (
     RED,
     SEAT_COLORS,
     WHITE,
+    Beat,
     Flash,
     Light,
     Scene,
@@ -16,11 +19,13 @@ from companion.games.lights import (
     steady,
 )
 from companion.games.protocol import Public
+from companion.games.rat_race.cards import HIGHEST_RATING
 from companion.games.rat_race.state import HIGHEST_SECURITY, LIAISON_TOKENS, Outcome
 from companion.games.rat_race.views import Details, GameView, PlayerView
-from companion.panel import SEAT_KEYS, SLOTS, seat_name, slot_name
+from companion.panel import SEAT_KEYS, SEGMENT_LENGTHS, SLOTS, seat_name, slot_name
 
 _PER_KEY = 3
+_BEATS = (("face-down", 2.0), ("face-up", 2.5), ("verdict", 3.0))
 _TOKEN = steady(GOLD)
 _EMPTY = steady(dim(WHITE, 0.08))
 _GREEN = KEY_COLORS["free"]
@@ -51,6 +56,26 @@ def scene(game: GameView, details: Details) -> Scene:
     return Scene(segments)
 
 
+def ceremony(details: Details) -> list[Beat]:
+    """The latest Fate lies face down, is turned over to be read, and is then set against the Security."""
+    return [Beat(name, seconds, ending.seat) for ending in details.endings[-1:] for name, seconds in _BEATS]
+
+
+def ceremony_scene(game: GameView, details: Details, beat: Beat) -> Scene:
+    judged = next(player for player in game.players if player.seat == beat.seat)
+    assert judged.outcome and judged.fate_rating
+    if beat.name == "verdict":
+        return Scene(
+            {**scene(game, details).segments, "vp": [_OUTCOMES[judged.outcome]] * SEGMENT_LENGTHS["vp"]}
+        )
+    untold = [replace(each, outcome=None) if each is judged else each for each in game.players]
+    lights = scene(replace(game, players=untold, phase="fate"), details).segments
+    drum_roll = [blink(WHITE, 0.12)] * HIGHEST_RATING
+    return Scene(
+        {**lights, "fates": drum_roll if beat.name == "face-down" else [steady(RED)] * judged.fate_rating}
+    )
+
+
 def _count(tokens: int, room: int) -> list[Light]:
     return [_TOKEN] * tokens + [_EMPTY] * (room - tokens)
 
@@ -78,8 +103,8 @@ def flashes(before: Public, after: Public) -> list[Flash]:
     for was, now in zip(before.game.players, after.game.players, strict=True):
         if now.tokens > was.tokens:
             shown.append(Flash(seat_name(now.seat), _TOKEN, 0.6))
-        if now.outcome and not was.outcome:
-            shown.append(Flash("vp", _OUTCOMES[now.outcome], 3))
+    if after.details.cheers > before.details.cheers:
+        shown.append(Flash(seat_name(after.details.cheered_by), blink(WHITE, 0.1), 0.6))
     earlier, review = before.details.review, after.details.review
     if earlier and review and review.applause == "alien" and not earlier.applause:
         shown.append(Flash(seat_name(review.alien), blink(WHITE, 0.2), 1.2))

@@ -6,6 +6,7 @@ from companion.games.protocol import Header, Move, Seat
 from companion.games.rat_race.cards import CardId, Deck, Pile
 
 LONGEST_SUGGESTION = 1000
+LONGEST_JOB = 60
 
 SchemaSource = Literal["dealt", "audience"]
 Applauded = Literal["worker", "alien"]
@@ -13,7 +14,7 @@ Applauded = Literal["worker", "alien"]
 
 class RatRaceHeader(Header, frozen=True, kw_only=True, omit_defaults=True):
     liaison: Seat
-    order: tuple[Seat, Seat, Seat] | None = None  # The first Worker, Alien and Audience.
+    order: tuple[Seat, Seat, Seat] | None = None  # The first Worker, Alien and Audience. Others are guests.
     schemas: SchemaSource = "dealt"
     deck: Deck
 
@@ -58,14 +59,43 @@ class Suggest(SeatMove, frozen=True, tag="suggest"):
     text: str = ""
 
 
+class SuggestOnPaper(SeatMove, frozen=True, tag="suggest-on-paper"):
+    """Its author drops the text that an undo handed back, and seals a Suggestion on paper instead."""
+
+
 class Keep(SeatMove, frozen=True, tag="keep"):
     """The author's own copy of a typed Suggestion. Undo leaves it, so unsealing hands the text back."""
 
     text: str
 
 
-class Lights(SeatMove, frozen=True, tag="show"):
+class Show(SeatMove, frozen=True, tag="show"):
     """Shows this seat's Suggestion to everyone."""
 
 
-AnyMove = Draw | Deal | Choose | Invent | Defend | Applaud | Suggest | Keep | Lights
+class NameJob(SeatMove, frozen=True, tag="name-job"):
+    """The job that a Worker really held, for the screens."""
+
+    text: str
+
+
+class Cheer(Move, frozen=True, tag="cheer"):
+    """A guest's applause. It has no `seat`, as a guest may have sat down after the start."""
+
+    guest: Seat
+
+
+AnyMove = (
+    Draw
+    | Deal
+    | Choose
+    | Invent
+    | Defend
+    | Applaud
+    | Suggest
+    | SuggestOnPaper
+    | Keep
+    | Show
+    | NameJob
+    | Cheer
+)

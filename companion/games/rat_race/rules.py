@@ -7,10 +7,9 @@ from msgspec.structs import replace
 from companion.games.card_rows import tidy_text
 from companion.games.protocol import Move
 from companion.games.rat_race import moves as m
-from companion.games.rat_race import words
 from companion.games.rat_race.cards import FEWEST_FATES, LONGEST_TEXT, PILES, Card, Fate, Pile
 from companion.games.rat_race.refusals import refuse
-from companion.games.rat_race.state import INVENTED, Phase, Review, Scene, State
+from companion.games.rat_race.state import INVENTED, REVIEWS, Phase, Review, Scene, State
 
 
 def begin(header: m.RatRaceHeader) -> State:
@@ -18,7 +17,7 @@ def begin(header: m.RatRaceHeader) -> State:
     if header.liaison not in seats:
         raise refuse("liaison-not-playing", seat=header.liaison)
     seats.remove(header.liaison)
-    if header.order and sorted(header.order) != seats:
+    if header.order and len(set(header.order) & set(seats)) < REVIEWS:
         raise refuse("wrong-order")
     deck = header.deck
     if not (deck.jobs and deck.schemas and len(deck.fates) >= FEWEST_FATES):
@@ -26,7 +25,7 @@ def begin(header: m.RatRaceHeader) -> State:
     ids = [card.id for pile in PILES for card in deck.pile(pile)]
     if len(set(ids)) < len(ids):
         raise refuse("repeated-id")
-    a, b, c = header.order or seats
+    a, b, c = header.order or seats[:REVIEWS]
     return State(header, (Review(a, b, c), Review(b, c, a), Review(c, a, b)))
 
 
@@ -46,9 +45,17 @@ def apply(state: State, move: Move) -> State:
             return _applaud(state, move)
         case m.Suggest():
             return _in_review(_take_turn(state, move, "suggest"), suggestion=_suggestion(move.text))
+        case m.SuggestOnPaper():
+            return _in_review(_take_turn(state, move, "suggest"), suggestion="")
+        case m.NameJob():
+            return _name_job(state, move)
+        case m.Cheer():
+            if move.guest in state.ending_order:
+                raise refuse("not-a-guest", name=state.name(move.guest))
+            return replace(state, cheers=state.cheers + 1, cheered_by=move.guest)
         case m.Keep():
             return replace(state, copies={**state.copies, move.seat: _suggestion(move.text)})
-    assert isinstance(move, m.Lights)
+    assert isinstance(move, m.Show)
     return _show(state, move.seat)
 
 
@@ -61,7 +68,7 @@ def legal_moves(state: State, seat: int) -> Iterator[m.SeatMove]:
         yield from (m.Applaud(seat, to) for to in _applaudable(state))
     own = state.review_by(seat)
     if own and state.fate(own.worker) and not own.shown:
-        yield m.Lights(seat)
+        yield m.Show(seat)
 
 
 def _turns(state: State, seat: int) -> Iterator[m.SeatMove]:
@@ -113,7 +120,7 @@ def _take_card(state: State, pile: Pile, card_id: str) -> Card:
     if card := state.left(pile).get(card_id):
         return card
     known = any(card.id == card_id for card in state.header.deck.pile(pile))
-    raise refuse("already-played" if known else "unknown-card", pile=pile.title())
+    raise refuse("already-played" if known else f"unknown-{pile}")
 
 
 def _deal(state: State, card_id: str) -> State:
@@ -135,8 +142,16 @@ def _set_schema(state: State, move: m.Choose | m.Invent) -> State:
     state = _take_turn(state, move, "schema")
     if isinstance(move, m.Choose):
         return _in_scene(state, schema=_take_card(state, "schema", move.card))
-    text = _checked(move.text, "Schema", LONGEST_TEXT)
-    return _in_scene(state, schema=Card(INVENTED, words.INVENTED_NAME, text or words.INVENTED_ALOUD))
+    return _in_scene(state, schema=Card(INVENTED, "", _checked(move.text, "long-schema", LONGEST_TEXT)))
+
+
+def _name_job(state: State, move: m.NameJob) -> State:
+    review = state.review_of(move.seat)
+    if review is None:
+        raise refuse("not-a-worker")
+    if state.phase == "over":
+        raise refuse("not-due", state)
+    return _changed(state, review, real_job=_checked(" ".join(move.text.split()), "long-job", m.LONGEST_JOB))
 
 
 def _defend(state: State, spend: bool) -> State:
@@ -170,11 +185,11 @@ def _show(state: State, seat: int) -> State:
 
 
 def _suggestion(text: str) -> str:
-    return _checked(text, "Suggestion", m.LONGEST_SUGGESTION)
+    return _checked(text, "long-suggestion", m.LONGEST_SUGGESTION)
 
 
-def _checked(text: str, what: str, longest: int) -> str:
+def _checked(text: str, refusal: str, longest: int) -> str:
     text = tidy_text(text)
     if len(text) > longest:
-        raise refuse("too-long", what=what, longest=longest)
+        raise refuse(refusal, longest=longest)
     return text

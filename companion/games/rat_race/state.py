@@ -33,6 +33,7 @@ class Review(Struct, frozen=True):
     applause: Applauded | None = None
     suggestion: str | None = None  # None until sealed, and empty if on paper.
     shown: bool = False
+    real_job: str = ""
 
     @property
     def spent(self) -> int:
@@ -46,6 +47,8 @@ class State(Struct, frozen=True):
     owed: Pile | None = None  # Drawn from, and not yet dealt.
     copies: Mapping[int, str] = {}  # What each seat last typed as its Suggestion.
     last_shown: int | None = None  # Whose Suggestion was shown last, since the latest Fate.
+    cheers: int = 0
+    cheered_by: int | None = None
     step: int = 0
 
     @property

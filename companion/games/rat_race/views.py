@@ -5,8 +5,10 @@ from msgspec import Struct
 from companion.games.protocol import Choice, Private, Public
 from companion.games.rat_race import controls, guidance, rules, words
 from companion.games.rat_race.cards import LONGEST_TEXT, Card, Fate
-from companion.games.rat_race.moves import LONGEST_SUGGESTION, Applauded, SchemaSource
-from companion.games.rat_race.state import Outcome, Phase, Scene, State
+from companion.games.rat_race.moves import LONGEST_SUGGESTION, Applauded, Cheer, SchemaSource
+from companion.games.rat_race.state import INVENTED, Outcome, Phase, Scene, State
+from companion.language.catalogue import shipped_text
+from companion.language.message import Message, Text, say
 
 
 class PlayerView(Struct, frozen=True):
@@ -26,44 +28,63 @@ class GameView(Struct, frozen=True):
     players: list[PlayerView]
 
 
+class CardView(Struct, frozen=True, omit_defaults=True):
+    """`name` and `text` are as the deck has them, and `said` is the same two in the reader's language."""
+
+    id: str
+    name: str
+    text: str
+    said: tuple[Text, Text]
+    rating: int | None = None
+
+
+class SceneView(Struct, frozen=True):
+    job: CardView
+    schema: CardView | None
+    spent: bool | None
+
+
 class ReviewView(Struct, frozen=True):
     number: int
     worker: int
     alien: int
     audience: int
     scene_number: int  # 0 until the first Job is drawn.
-    scene: Scene | None
+    scene: SceneView | None
     applause: Applauded | None
-    applause_text: str | None
+    applause_text: Message | None
 
 
 class Ending(Struct, frozen=True):
     seat: int
     teller: int | None  # None for the Liaison's, which the other three tell.
-    fate: Fate
-    title: str
-    verdict: str
+    fate: CardView
+    title: Message
+    verdict: Message
     suggestion: str | None  # None until shown, and empty if on paper.
 
 
 class Details(Struct, frozen=True):
-    headline: str
-    advice: str
+    headline: Message
+    advice: Message
     turn: int | None
     liaison: int
     order: tuple[int, ...]  # Of the endings: the Workers, then the Liaison.
     schemas: SchemaSource
     review: ReviewView | None
-    leafed_to: Card | None
+    leafed_to: CardView | None
     buttons: list[controls.Meaning]
     endings: list[Ending]  # The last is being told.
     last_shown: int | None  # The author of the Suggestion that is on the stage.
+    real_jobs: dict[int, str]
+    cheers: int
+    cheered_by: int | None
 
 
 class You(Struct, frozen=True):
     seat: int
     role: guidance.Role | None
-    about: str | None
+    about: Message | None
     part: guidance.Part
     sealed: bool
     suggestion: str | None  # Once its Worker's Fate is drawn.
@@ -72,7 +93,7 @@ class You(Struct, frozen=True):
 
 
 def public(state: State, choice: Choice) -> Public:
-    review = state.review
+    review, leafed_to = state.review, state.left("schema").get(choice.card) if choice.card else None
     players = [_player(state, seat) for seat in sorted(state.ending_order)]
     details = Details(
         headline=words.headline(state),
@@ -82,12 +103,30 @@ def public(state: State, choice: Choice) -> Public:
         order=state.ending_order,
         schemas=state.header.schemas,
         review=_review(state),
-        leafed_to=state.left("schema").get(choice.card) if choice.card else None,
+        leafed_to=card(leafed_to) if leafed_to else None,
         buttons=controls.meanings(state, choice),
         endings=[_ending(state, *each) for each in zip(state.ending_order, state.fates, strict=False)],
         last_shown=state.last_shown,
+        real_jobs={each.worker: each.real_job for each in state.reviews if each.real_job},
+        cheers=state.cheers,
+        cheered_by=state.cheered_by,
     )
     return Public(GameView(state.phase, review.worker if review else None, players), details)
+
+
+def card(printed: Card) -> CardView:
+    said = shipped_text("day-job", printed.name), shipped_text("day-job", printed.text)
+    if printed.id == INVENTED:
+        said = say("rat-race.invented"), printed.text or say("rat-race.invented-aloud")
+    elif not all(isinstance(each, Message) for each in said):
+        # An owner's card stays as typed, even if it borrows the name of one of ours.
+        said = printed.name, printed.text
+    rating = printed.rating if isinstance(printed, Fate) else None
+    return CardView(printed.id, printed.name, printed.text, said, rating)
+
+
+def _scene(scene: Scene) -> SceneView:
+    return SceneView(card(scene.job), card(scene.schema) if scene.schema else None, scene.spent)
 
 
 def _player(state: State, seat: int) -> PlayerView:
@@ -108,7 +147,7 @@ def _review(state: State) -> ReviewView | None:
         alien=review.alien,
         audience=review.audience,
         scene_number=len(review.scenes),
-        scene=state.scene,
+        scene=_scene(state.scene) if state.scene else None,
         applause=review.applause,
         applause_text=words.applause(state, review),
     )
@@ -120,24 +159,26 @@ def _ending(state: State, seat: int, fate: Fate) -> Ending:
     return Ending(
         seat=seat,
         teller=review.alien if review else None,
-        fate=fate,
-        title=words.OUTCOMES[outcome],
-        verdict=words.verdict(fate.rating, state.security(seat), outcome),
+        fate=card(fate),
+        title=say(f"rat-race.outcome-{outcome}"),
+        verdict=say(f"rat-race.verdict-{outcome}", rating=fate.rating, security=state.security(seat)),
         suggestion=review.suggestion if review and review.shown else None,
     )
 
 
 def private(state: State, seat: int) -> Private:
+    if seat not in state.ending_order:
+        return Private({"seat": seat}, [Cheer(seat)])
     role, own = guidance.role(state, seat), state.review_by(seat)
     sealing = state.phase == "suggest" and state.turn == seat
     you = You(
         seat=seat,
         role=role,
-        about=guidance.ABOUT[role] if role else None,
+        about=say(f"rat-parts.about-{role}") if role else None,
         part=guidance.part(state, seat),
         sealed=own is not None and own.suggestion is not None,
         suggestion=own.suggestion if own and state.fate(own.worker) else None,
-        unsealed=state.copies.get(seat) if sealing else None,
+        unsealed=state.copies.get(seat) or None if sealing else None,
         longest=LONGEST_SUGGESTION if sealing else LONGEST_TEXT,
     )
     return Private(you, list(rules.legal_moves(state, seat)))

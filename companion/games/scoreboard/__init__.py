@@ -1,1 +1,1 @@
-"""Two score tracks and no rules, for any other game on the shelf."""
+"""The scorepad, for any other game on the shelf."""

@@ -6,16 +6,19 @@ from itertools import islice
 from typing import Annotated
 
 import msgspec
-from flask import Blueprint, Response, request
+from flask import Blueprint, Response, request, url_for
 from msgspec import Meta, Struct
 
 from companion.errors import Malformed
-from companion.history import league, past
+from companion.history import past
+from companion.history.league import League, Leagues, listing, write_csv
 from companion.language.catalogue import words
+from companion.language.message import Text, say
 from companion.records import lines
-from companion.server.http import answer, at_table, download
+from companion.server.http import answer, at_table, body, download
 from companion.storage.store import StoredGame
 from companion.table.loop import Loop
+from companion.table.screens import log
 
 _LAST_ID = 2**62
 _GAME = f"/games/<int(max={_LAST_ID}):game_id>"
@@ -29,34 +32,36 @@ class _Page(Struct, frozen=True):
     limit: _Number = _LAST_ID
 
 
+class _Room(Struct, frozen=True):
+    abandon: bool = False  # Whether to put away a game that is in progress.
+
+
 def routes(loop: Loop) -> Blueprint:
     blueprint = Blueprint("history", __name__)
-    games = loop.table.lifecycle.games
+    games, store = loop.table.lifecycle.games, loop.table.store
+    leagues = Leagues(games, store)
 
-    def rows_before(game_id: int) -> list[StoredGame]:
-        return at_table(loop, lambda table, _: table.store.games(game_id, _ROWS_AT_ONCE))
-
-    def newest_first(before: int = _LAST_ID) -> Iterator[StoredGame]:
-        while rows := rows_before(before):
+    def newest_first(before: int) -> Iterator[StoredGame]:
+        while rows := store.games(before, _ROWS_AT_ONCE):
             yield from rows
             before = rows[-1].id
 
-    def title(name: str) -> str:
-        return words(games[name].title) if name in games else name
+    def titled(game: str, own_title: str | None) -> dict[str, Text]:
+        title = own_title or (games[game].title if game in games else game)
+        return {"game": game, "title": words(title), "title_said": title}
 
     def listed(row: StoredGame) -> dict[str, object]:
+        filed = listing(row)
         return {
             "id": row.id,
-            "game": row.game,
-            "title": title(row.game),
+            **titled(row.game, filed.title),
             "started": row.started,
             "deck": row.deck_name,
             "players": msgspec.Raw(row.players),
             "result": msgspec.Raw(row.result or "null"),
+            "lowest_wins": filed.lowest_wins,
+            "counts": filed.counts,
         }
-
-    def fetch(game_id: int) -> past.UnreadGame:
-        return at_table(loop, lambda table, _: past.unread(table.store, game_id))
 
     @blueprint.get("/games")
     def past_games() -> Response:
@@ -67,57 +72,77 @@ def routes(loop: Loop) -> Blueprint:
 
     @blueprint.get(f"{_GAME}/recap")
     def recap(game_id: int) -> Response:
-        unread = fetch(game_id)
-        return answer({**listed(unread.row), "story": past.story(games, unread)})
+        unread = past.unread(store, game_id)
+        told = {
+            "story": past.story(games, unread),
+            "warnings": log.warnings(store.log(game_id)) if unread.row.result else [],
+            "personal_bests": leagues.personal_bests(game_id),
+        }
+        return answer(listed(unread.row) | told)
 
     @blueprint.get(f"{_GAME}/replay")
     def replay(game_id: int) -> Response:
-        unread = fetch(game_id)
+        unread = past.unread(store, game_id)
         return _compressed({**listed(unread.row), "frames": past.frames(games, unread)})
 
     @blueprint.get(f"{_GAME}/record")
     def record(game_id: int) -> Response:
         content = at_table(loop, lambda table, _: table.lifecycle.export(game_id))
-        content = content or lines.write(past.finished(games, fetch(game_id)))
+        content = content or lines.write(past.finished(games, past.unread(store, game_id)))
         return download(content, "application/jsonl", f"game-{game_id}.jsonl")
+
+    @blueprint.get(f"{_GAME}/displaced")
+    def displaced(game_id: int) -> Response:
+        return answer({"names": at_table(loop, lambda table, _: table.lifecycle.displaced(game_id))})
 
     @blueprint.post(f"{_GAME}/resume")
     def resume(game_id: int) -> Response:
-        return answer(at_table(loop, lambda table, _: table.lifecycle.resume(game_id)))
+        abandon = _abandons()
+        return answer(at_table(loop, lambda table, _: table.lifecycle.resume(game_id, abandon)))
 
     @blueprint.post(f"{_GAME}/rematch")
     def rematch(game_id: int) -> Response:
-        return answer({"id": at_table(loop, lambda table, _: table.lifecycle.rematch(game_id))})
+        abandon = _abandons()
+        return answer({"id": at_table(loop, lambda table, _: table.lifecycle.rematch(game_id, abandon))})
 
     @blueprint.delete(_GAME)
     def delete(game_id: int) -> Response:
         return answer(at_table(loop, lambda table, _: table.lifecycle.delete(game_id)))
 
     @blueprint.get("/leagues")
-    def leagues() -> Response:
+    def league_tables() -> Response:
         tables = [
-            {"game": name, "title": title(name), "played": each.played, "places": each.places}
-            for name, each in league.leagues(newest_first()).items()
+            {
+                **titled(game, league.own_title),
+                "lowest_wins": league.lowest_wins,
+                "played": league.played,
+                "places": league.places,
+                "csv": url_for(".league_sheet", name=game, title=league.own_title),
+            }
+            for (game, _), league in leagues.all().items()
         ]
         return _compressed({"leagues": tables})
 
     @blueprint.get("/leagues/<name>.csv")
     def league_sheet(name: str) -> Response:
-        tables = league.leagues(row for row in newest_first() if row.game == name)
-        if name not in tables:
+        league = leagues.all().get(leagues.key(name, request.args.get("title")))
+        if league is None:
             lines.find_game(games, name)
-        return download(league.write_csv(tables.get(name, league.League())), "text/csv", f"league-{name}.csv")
+            league = League()
+        return download(write_csv(league), "text/csv", f"league-{league.own_title or name}.csv")
 
     return blueprint
+
+
+def _abandons() -> bool:
+    return bool(request.content_length) and body(_Room).abandon
 
 
 def _page() -> _Page:
     try:
         return msgspec.convert(request.args.to_dict(), _Page, strict=False)
     except msgspec.ValidationError:
-        raise Malformed(
-            '"before" and "limit" are whole numbers from 1. Correct them, or leave them out.'
-        ) from None
+        raise Malformed(say("history.bad-page")) from None
 
 
 def _compressed(value: object) -> Response:

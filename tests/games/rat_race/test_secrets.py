@@ -137,6 +137,38 @@ def test_undo_hands_a_typed_suggestion_back_to_its_author(table):
     assert table.view(AUTHOR)["you"]["suggestion"] == IDEA
 
 
+@pytest.mark.parametrize(
+    ("move", "by", "sealed"),
+    [({"do": "suggest", "text": ""}, None, IDEA), ({"do": "suggest-on-paper"}, AUTHOR, "")],
+)
+def test_after_an_undo_the_display_seals_the_text_and_only_its_author_drops_it(table, move, by, sealed):
+    start(table)
+    play_until(table, "suggest")
+    step(table, texts={AUTHOR: IDEA})
+    undo(table)
+    with pytest.raises(Forbidden):
+        table.post({"do": "suggest-on-paper", "seat": AUTHOR})
+
+    table.post({**move, "seat": AUTHOR}, by)
+
+    play_until(table, "over")
+    assert table.view(AUTHOR)["you"]["suggestion"] == sealed
+
+
+def test_only_its_author_redoes_a_showing(table):
+    start(table)
+    play_until(table, "over", texts={AUTHOR: IDEA})
+    table.post({"do": "show", "seat": AUTHOR}, AUTHOR)
+    undo(table, confirm=True)
+    for other in (None, 2):
+        with pytest.raises(Forbidden):
+            table.post({"do": "redo"}, other)
+    assert IDEA.encode() not in table.view_bytes()
+
+    table.post({"do": "redo"}, AUTHOR)
+    assert IDEA.encode() in table.view_bytes()
+
+
 def test_only_its_author_types_a_suggestion_but_the_table_may_seal_a_paper_one(table):
     start(table)
     play_until(table, "suggest")

@@ -4,9 +4,11 @@ import pytest
 
 from companion.errors import Refusal
 from companion.games.lights import BLACK, GOLD, KEY_COLORS, RED, WHITE
+from companion.language.catalogue import words
 from tests.games.rat_race.playing import SEATS, details, play_until, player, start, step, undo
 
 HOLD = 1.6
+CEREMONY = 8
 OUTCOME_COLORS = {"fate": {RED, BLACK}, "mild": {WHITE}, "maximum": {KEY_COLORS["free"], GOLD}}
 
 
@@ -35,6 +37,7 @@ def test_a_whole_game_takes_forty_presses_and_no_phone(table):
     table.press(*presses)
     assert [gold(table, slot) for slot in "abcde"] == [4, 1, 2, 2, 2]
     table.press(*holds, seconds=HOLD)
+    table.wait(CEREMONY)
 
     assert len(presses + holds) == 40
     assert table.game["phase"] == "over"
@@ -50,7 +53,7 @@ def test_the_buttons_that_do_something_are_lit_and_named(table):
     play_until(table, "defend")
 
     assert [lit_keys(table, seat) for seat in SEATS] == [["process", "free"], [], [], ["probe"]]
-    assert [(each["seat"], each["key"], each["label"]) for each in details(table)["buttons"]] == [
+    assert [(each["seat"], each["key"], words(each["label"])) for each in details(table)["buttons"]] == [
         (1, "free", "Spend a token"),
         (1, "process", "Spend nothing"),
         (4, "probe", "Applaud Yellow"),
@@ -63,7 +66,7 @@ def test_a_press_that_means_nothing_says_what_would(table):
     table.press("seat3-free")
     assert "Waiting for Blue to draw a Job" in table.notice
     table.press("seat2-probe")
-    assert "press Free to draw a Job" in table.notice
+    assert "“Draw a Job” (press Free)" in table.notice
     table.press("slot-a", "doubler")
     assert table.record == []
 
@@ -90,11 +93,77 @@ def test_the_ending_is_lit_one_person_at_a_time(table):
     for seat, slot in [(2, "a"), (3, "b"), (4, "c"), (1, "d")]:
         assert table.lights(f"slot-{slot}")[5:] == [BLACK] * 3
         table.press("seat1-probe", seconds=HOLD)
+        table.wait(CEREMONY)
         judged = player(table, seat)
         rating, colors = judged["fate_rating"], OUTCOME_COLORS[judged["outcome"]]
         shown = [colors] * rating + [{BLACK}] * (3 - rating)
         assert table.watch("fates", 2) == table.watch(f"slot-{slot}", 2)[5:] == shown
         assert table.watch(f"seat{seat}", 2)[1:] == [colors] * 9
+
+
+def test_each_fate_is_turned_over_before_the_lights_tell_its_outcome(table):
+    def beat():
+        return (table.view()["table"]["beat"] or {}).get("name")
+
+    start(table)
+    play_until(table, "fate")
+    for seat in (2, 3, 4, 1):
+        step(table)
+        assert (beat(), table.watch("fates", 0.5)) == ("face-down", [{WHITE, BLACK}] * 3)
+        table.wait(2)
+        assert (beat(), table.lights("fates").count(RED)) == ("face-up", player(table, seat)["fate_rating"])
+        assert table.is_dark("vp")
+        table.wait(1.1)
+        assert (beat(), table.watch("vp", 2)[0]) == (
+            "verdict",
+            OUTCOME_COLORS[player(table, seat)["outcome"]],
+        )
+    table.press("seat2-free")
+    assert beat() is None
+
+
+def test_the_workers_real_job_outlasts_an_undo_and_leaves_the_prompt_alone(table):
+    start(table)
+    step(table)
+    prompt = table.view()["prompt"]
+    table.post({"do": "name-job", "seat": 2, "text": " Night\n porter "}, 2)
+    assert table.view()["prompt"] == prompt
+    undo(table)
+    assert details(table)["real_jobs"] == {"2": "Night porter"}
+    with pytest.raises(Refusal, match="Only a Worker"):
+        table.post({"do": "name-job", "seat": 1, "text": "Spy"}, 1)
+    with pytest.raises(Refusal, match="at most 60"):
+        table.post({"do": "name-job", "seat": 2, "text": "x" * 61}, 2)
+
+
+def test_guests_applaud_from_the_start_or_later_and_change_nothing(table):
+    start(table, phones=(*SEATS, 5))
+    table.join(6)
+    play_until(table, "defend")
+    before = table.game, table.view()["prompt"]
+
+    table.press("seat5-free")
+    table.post({"do": "cheer", "guest": 6}, 6)
+
+    assert (table.game, table.view()["prompt"]) == before
+    assert (details(table)["cheers"], details(table)["cheered_by"]) == (2, 6)
+    with pytest.raises(Refusal, match="Only a guest"):
+        table.post({"do": "cheer", "guest": 4}, 4)
+    undo(table)
+    assert (table.game["phase"], details(table)["cheers"]) == ("schema", 2)
+    play_until(table, "over")
+    assert [each["seat"] for each in table.call("GET", "/api/games").json["games"][0]["result"]] == [
+        2,
+        3,
+        4,
+        1,
+    ]
+
+
+def test_any_of_those_seated_may_be_the_guests(table):
+    start(table, phones=range(1, 7), liaison=6, order=[5, 1, 3])
+    assert details(table)["order"] == [5, 1, 3, 6]
+    assert table.view(2)["moves"] == [{"do": "cheer", "guest": 2}]
 
 
 def test_the_audience_leafs_through_schemas_with_buttons(table):

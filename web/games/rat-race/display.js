@@ -1,53 +1,50 @@
 // The shared screen: the scene, the cast, and what each lit button does.
 
-import { capital } from "../../lib/ui.js";
-import { cast, chooseSchema, nameOf, pressable, progress, stage, tapped } from "./table.js";
+import { t, words } from "../../lib/words.js";
+import "./fitted.js";
+import { cast, cheers, chooseSchema, nameOf, pressable, progress, realJob, skip, stage, untold } from "./table.js";
 
 const LONGEST_FULL_SIZE_HEADLINE = 28;
 
 /** What fills the stage while no card does. */
 function placard({ game, details: { review, liaison } }) {
-  const named = (art, seat, text) => ({ art, title: nameOf(game, seat), text });
   if (!review) {
-    return [
-      { art: "fate", title: "Rated above", text: "The Fate happens." },
-      { art: "worker", title: "Rated equal", text: "Mild Benefit: a small thank-you." },
-      { art: "audience", title: "Rated below", text: "Maximum Benefit: riches, rank or comfort." },
-    ];
+    const rated = (art, how) => ({ art, title: t(`rat-race.rated-${how}`), text: t(`rat-race.rated-${how}-means`) });
+    return [rated("fate", "above"), rated("worker", "equal"), rated("audience", "below")];
   }
-  return [
-    named("worker", review.worker, "The Worker tells three true stories."),
-    named("alien", review.alien, "The Alien finds fault with them."),
-    named("liaison", liaison, "The Liaison may spend tokens to help."),
-    named("audience", review.audience, "The Audience rewards one laugh."),
-  ];
+  const seats = { worker: review.worker, alien: review.alien, liaison, audience: review.audience };
+  return Object.entries(seats).map(([art, seat]) => ({ art, title: nameOf(game, seat), text: t(`rat-race.placard-${art}`) }));
 }
 
 export default function display(view, screen) {
   const { game, details } = view;
   const shown = stage(view);
+  const cue = shown.cue ?? { title: details.headline, text: details.advice };
   const button = (meaning) => {
     const { seat, key, label, hold, move } = meaning;
+    const keyName = t(`rat-race.key-${key}`);
     return {
-      key: `${seat} ${key} ${label}`,
+      key: JSON.stringify([seat, key, label]),
       seat,
       name: nameOf(game, seat),
       fate: key,
-      how: `${hold ? "Hold " : ""}${capital(key)}`,
+      how: hold ? t("rat-race.hold", { key: keyName }) : keyName,
       label,
       optional: seat !== details.turn,
-      run: move ? pressable(meaning) && tapped(() => screen.move(move)) : () => chooseSchema(screen, seat),
+      run: move ? pressable(meaning) && (() => screen.move(move)) : () => chooseSchema(screen, seat),
     };
   };
   return {
     ...shown,
+    cue,
     progress: progress(details),
-    headline: details.headline,
-    advice: details.advice,
-    wordy: details.headline.length > LONGEST_FULL_SIZE_HEADLINE,
-    placard: shown.cards.length ? [] : placard(view),
+    wordy: words(cue.title).length > LONGEST_FULL_SIZE_HEADLINE,
+    placard: shown.cards.length || shown.faceDown ? [] : placard(view),
     applause: details.review?.applause_text,
+    realJob: realJob(view, screen, true),
+    cheers: cheers(view, screen),
     cast: cast(view),
-    buttons: screen.replay ? [] : details.buttons.map(button),
+    skip: skip(view, screen),
+    buttons: screen.replay || untold(view) ? [] : details.buttons.map(button),
   };
 }

@@ -1,85 +1,84 @@
-// A player's own part: what to do now, and the means to do it.
+// A player's own part: what to do now, and the means to do it. A guest follows the story, and applauds.
 
-import { attempt, capital, confirmed } from "../../lib/ui.js";
+import { attempt, confirmed } from "../../lib/ui.js";
+import { t } from "../../lib/words.js";
 import { draft } from "./drafts.js";
-import { card, cast, chooseSchema, nameOf, pressable, progress, stage, suggestionCard, tapped } from "./table.js";
+import { card, cast, cheers, chooseSchema, latestEnding, nameOf, pressable, progress, realJob, skip, stage, suggestionCard, untold } from "./table.js";
 
 const HAS_ITS_OWN_CONTROL = ["suggest", "invent", "choose", "show"];
 
 function actions({ details, you, moves }, screen) {
   const listed = moves.filter((move) => !HAS_ITS_OWN_CONTROL.includes(move.do));
   const buttons = listed.map((move) => ({
+    key: JSON.stringify(move),
     label: details.buttons.find((each) => JSON.stringify(each.move) === JSON.stringify(move))?.label,
     style: move.do === "applaud" ? null : "primary",
     // A laugh still counts if the scene moved on while it was being sent.
-    run: tapped(() => (move.do === "applaud" ? attempt(screen.api.move(move)) : screen.move(move))),
+    run: () => (move.do === "applaud" ? attempt(screen.api.move(move)) : screen.move(move)),
   }));
-  if (moves.some((move) => move.do === "choose")) buttons.push({ label: "Choose from the deck", run: () => chooseSchema(screen, you.seat) });
-  return buttons.filter(({ label }) => label).map((button) => ({ ...button, key: button.label }));
+  if (moves.some((move) => move.do === "choose")) {
+    buttons.push({ key: "choose", label: t("rat-race.choose-from-deck"), run: () => chooseSchema(screen, you.seat) });
+  }
+  return buttons.filter(({ label }) => label);
 }
 
-/** A form for a move that takes text, and can also be made without. */
-function writing(screen, move, kept, words) {
-  const send = async (text) => (await screen.move({ ...move, text })) && kept.forget();
+/** A form for a move that takes text. `spoken` is the move to make without any. */
+function writing(screen, move, spoken, kept) {
+  const send = async (made) => (await screen.move(made)) && kept.forget();
+  const wording = (part) => t(`rat-parts.${move.do}-${part}`, { longest: screen.view.you.longest });
   return {
-    ...words,
     template: "rat-race-writing",
-    longest: screen.view.you.longest,
+    question: wording("question"),
+    example: wording("example"),
+    send: wording("send"),
+    without: wording("without"),
+    style: move.do === "suggest" && "primary",
     typed: kept.get() ?? screen.view.you.unsealed,
     type: (event) => kept.set(event.target.value),
-    submit: (event) => send(event.target.elements.words.value),
+    submit: (event) => send({ ...move, text: event.target.elements.words.value }),
     async skip(event) {
       const blank = !event.target.form.elements.words.value.trim();
-      if (blank || (await confirmed("Drop what you typed?", words.dropping, "Drop it"))) send("");
+      if (blank || (await confirmed(t("rat-parts.drop-question"), wording("dropping"), t("rat-parts.drop-yes")))) await send(spoken);
     },
   };
 }
-
-const SUGGESTING = {
-  question: "Your Suggestion",
-  example: "Such as: all meetings to be held under water.",
-  send: "Seal it",
-  style: "primary",
-  without: "I wrote it on paper",
-  dropping: "Only your paper will count.",
-};
-const INVENTING = {
-  question: "Or make one up",
-  example: "Such as: anyone in a hat is lying.",
-  send: "Give the Alien this",
-  without: "I said it aloud",
-  dropping: "Only what you said will count.",
-};
 
 /** The author's copy. If a button sealed it as paper while a draft was open, the draft stands in. */
 function ownSuggestion({ game, details, you, moves }, screen, kept) {
   const show = moves.find((move) => move.do === "show");
   const ending = details.endings.find(({ teller }) => teller === you.seat);
-  const text = you.suggestion || kept.get() || (ending === details.endings.at(-1) && "You wrote it on paper.");
+  const text = you.suggestion || kept.get() || (ending === latestEnding(details) && t("rat-parts.own-on-paper"));
   if (!show || !text) return null;
-  const worker = nameOf(game, ending.seat);
   return {
     template: "rat-race-own",
-    ...card("suggestion", "alien", `Your Suggestion for ${worker} · Secret`, { name: "", text }),
-    hint: you.suggestion ? "Unless you show it, it stays out of the record." : "Read it out if you like. It stays out of the record.",
-    show: you.suggestion && tapped(() => screen.move(show)),
+    ...card("suggestion", "alien", t("rat-parts.own-label", { name: nameOf(game, ending.seat) }), ["", text]),
+    hint: t(you.suggestion ? "rat-parts.own-typed-note" : "rat-parts.own-paper-note"),
+    show: you.suggestion && (() => screen.move(show)),
   };
 }
 
 function playing(view, screen) {
   const { table, details, you, moves } = view;
   const suggestion = draft(screen, "suggestion", table.game_id);
-  const schema = draft(screen, "schema", `${table.game_id} ${progress(details)}`);
+  const schema = draft(screen, "schema", `${table.game_id} ${details.review?.number} ${details.review?.scene_number}`);
   if (you.suggestion) suggestion.forget();
   const [suggest, invent] = ["suggest", "invent"].map((name) => moves.find((move) => move.do === name));
   return {
-    badge: you.role && { art: you.role, role: capital(you.role), about: you.about },
+    badge: you.role && { art: you.role, title: t(`rat-parts.you-are-${you.role}`), about: you.about },
     newRole: details.review?.scene_number === 0 && (you.role !== "liaison" || details.review.number === 1),
-    part: you.part,
-    actions: actions(view, screen),
-    suggesting: suggest && writing(screen, suggest, suggestion, SUGGESTING),
-    inventing: invent && writing(screen, invent, schema, INVENTING),
-    own: ownSuggestion(view, screen, suggestion),
+    cue: you.part,
+    actions: untold(view) ? [] : actions(view, screen),
+    suggesting: suggest && writing(screen, suggest, { do: "suggest-on-paper", seat: you.seat }, suggestion),
+    inventing: invent && writing(screen, invent, invent, schema),
+    own: !untold(view) && ownSuggestion(view, screen, suggestion),
+  };
+}
+
+function following({ details, you }, screen) {
+  return {
+    cue: { title: details.headline, text: details.advice },
+    // Whoever has since taken a player's seat is only waiting for the next game.
+    cheer: !details.order.includes(you.seat) && (() => attempt(screen.api.move({ do: "cheer", guest: you.seat }))),
   };
 }
 
@@ -87,15 +86,21 @@ export default function phone(view, screen) {
   const { game, details, table, you } = view;
   const phoneless = (seat) => !table.seats.find((each) => each.seat === seat)?.phone;
   const earlier = details.endings.filter(({ teller, suggestion }) => suggestion && teller !== details.last_shown);
+  const standIn = ({ seat, label, move }) => ({
+    key: JSON.stringify(move),
+    label: t("rat-race.for-player", { name: nameOf(game, seat), label }),
+    run: () => screen.moveForTable(move),
+  });
   return {
+    ...(you.part ? playing(view, screen) : following(view, screen)),
     ...stage(view),
-    ...(you.part ? playing(view, screen) : { part: { title: details.headline, text: details.advice } }),
     progress: progress(details),
+    realJob: realJob(view, screen, you.role === "worker"),
+    cheers: cheers(view, screen),
     cast: cast(view),
     applause: details.review?.applause_text,
     earlier: earlier.map((ending) => suggestionCard(game, ending)),
-    standIns: details.buttons
-      .filter((button) => phoneless(button.seat) && pressable(button))
-      .map(({ seat, label, move }) => ({ label: `For ${nameOf(game, seat)}: ${label}`, run: tapped(() => screen.moveForTable(move)) })),
+    skip: skip(view, screen),
+    standIns: untold(view) ? [] : details.buttons.filter((button) => phoneless(button.seat) && pressable(button)).map(standIn),
   };
 }

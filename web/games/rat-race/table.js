@@ -1,80 +1,116 @@
 // What the phone and the display both show: the stage, its cards and the cast.
 
-import { attempt, capital, choose, count } from "../../lib/ui.js";
+import { attempt, choose, openDialog } from "../../lib/ui.js";
+import { t } from "../../lib/words.js";
 
 const LIAISON_TOKENS = 7;
 const LARGEST_PILE = 4;
 
 export const nameOf = (game, seat) => game.players.find((each) => each.seat === seat).name;
+export const latestEnding = ({ endings }) => endings[endings.length - 1];
 
 /** Only its author can show a Suggestion, and screens have a list instead of leafing. */
 export const pressable = ({ move }) => Boolean(move) && move.do !== "show";
 
-/** The second tap of a double tap would land on the next step's button. */
-export const tapped = (run) => (event) => event.detail > 1 || run();
+/** The table is still turning the latest Fate over, so no screen may give its outcome away. */
+export const untold = ({ table }) => ["face-down", "face-up"].includes(table.beat?.name);
 
-/** In letters. Capitals, and scripts such as Chinese, are wider. */
-const width = (text) => text.length + (text.match(/[A-Z]/g)?.length ?? 0) / 3 + (text.match(/[\u2e80-\uffff]/g)?.length ?? 0);
+export const skip = (view, screen) => untold(view) && (() => attempt(screen.api.delete("/ceremony")));
 
-/** The type size, as a share of the card's side, that fills it. Titles are larger, and line ends are wasted. */
-const fit = (name, text) => 1 / Math.sqrt(width(text) + 2 * width(name) + 50);
+export const card = (kind, art, label, [title, text]) => ({ key: JSON.stringify([kind, label.say, title]), kind, art, label, title, text });
 
-export const card = (kind, art, label, { name, text }) => ({ key: `${label} ${name}`, kind, art, label, title: name, text, fit: fit(name, text) });
-
-export function progress({ review, endings, order }) {
-  if (!review) return endings.length ? `Ending ${endings.length} of ${order.length}` : "The ending";
-  return `Review ${review.number} of 3${review.scene_number ? ` · Scene ${review.scene_number} of 3` : ""}`;
+export function progress({ review, endings }) {
+  if (!review) return t(endings.length ? "rat-race.progress-ending" : "rat-race.progress-fates", { number: endings.length });
+  return t(review.scene_number ? "rat-race.progress-scene" : "rat-race.progress-review", { number: review.number, scene: review.scene_number });
 }
 
 export function suggestionCard(game, { seat, teller, suggestion }) {
-  const text = suggestion || "It is on paper. Kindly pass it round.";
-  return card("suggestion", "alien", `${nameOf(game, teller)}’s Suggestion for ${nameOf(game, seat)}`, { name: "", text });
+  const label = t("rat-race.card-suggestion", { author: nameOf(game, teller), name: nameOf(game, seat) });
+  return { ...card("suggestion", "alien", label, ["", suggestion || t("rat-race.on-paper")]), key: teller };
 }
 
-/** The cards that lie face up now. */
-export function stage({ game, details }) {
-  const ending = details.endings.at(-1);
-  if (ending) {
-    const { outcome } = game.players.find(({ seat }) => seat === ending.seat);
-    const fate = card("fate", "fate", `Fate · Rating ${ending.fate.rating}`, ending.fate);
-    const shown = details.endings.filter(({ teller }) => teller && teller === details.last_shown);
+function fateStage(view, ending) {
+  const { game, details, table } = view;
+  const { name, security, outcome } = game.players.find(({ seat }) => seat === ending.seat);
+  const fate = card("fate", "fate", t("rat-race.card-fate", ending.fate), ending.fate.said);
+  if (untold(view)) {
     return {
-      cards: [{ ...fate, averted: outcome !== "fate" }, ...shown.map((each) => suggestionCard(game, each))],
-      verdicts: [{ key: ending.seat, outcome, title: ending.title, text: ending.verdict }],
+      cue: { title: t("rat-race.headline-judged", { name }), text: t("rat-race.advice-judged", { security }) },
+      faceDown: table.beat.name === "face-down",
+      cards: table.beat.name === "face-down" ? [] : [fate],
+      verdicts: [],
     };
   }
+  const shown = details.endings.filter(({ teller }) => teller && teller === details.last_shown);
+  return {
+    cards: [{ ...fate, averted: outcome !== "fate", approved: outcome === "fate" }, ...shown.map((each) => suggestionCard(game, each))],
+    verdicts: [{ key: ending.seat, outcome, title: ending.title, text: ending.verdict }],
+  };
+}
+
+/** The cards that lie on the table now. While a Fate is being turned over, `cue` says so. */
+export function stage(view) {
+  const { details } = view;
+  const ending = latestEnding(details);
+  if (ending) return fateStage(view, ending);
   const { job, schema } = details.review?.scene ?? {};
   const cards = [
-    job && card("job", "worker", "Job", job),
-    schema && card("schema", "alien", "Schema", schema),
-    details.leafed_to && card("schema", "alien", "This Schema?", details.leafed_to),
+    job && card("job", "worker", t("rat-race.card-job"), job.said),
+    schema && card("schema", "alien", t("rat-race.card-schema"), schema.said),
+    details.leafed_to && card("schema", "alien", t("rat-race.card-leafed"), details.leafed_to.said),
   ];
   return { cards: cards.filter(Boolean), verdicts: [] };
 }
 
-export function cast({ game, details }) {
-  const { review, liaison, endings } = details;
+export function cast(view) {
+  const { game, details } = view;
+  const { review, liaison } = details;
+  const told = untold(view) ? details.endings.slice(0, -1) : details.endings;
   return details.order.map((seat) => {
     const { name, tokens, security, outcome } = game.players.find((each) => each.seat === seat);
     const role = seat === liaison ? "liaison" : ["worker", "alien", "audience"].find((each) => review?.[each] === seat);
+    const result = told.find((each) => each.seat === seat)?.title;
     return {
       key: seat,
       seat,
       name,
       security,
-      outcome,
-      role: role && capital(role),
-      result: endings.find((each) => each.seat === seat)?.title,
-      current: seat === (endings.at(-1)?.seat ?? review?.worker),
-      tally: count(tokens, "token"),
+      outcome: result && outcome,
+      role: role && t(`rat-race.role-${role}`),
+      result,
+      current: seat === (latestEnding(details)?.seat ?? review?.worker),
+      tally: t("rat-race.tokens", { count: tokens }),
       pips: Array.from({ length: seat === liaison ? LIAISON_TOKENS : LARGEST_PILE }, (_, at) => ({ full: at < tokens })),
     };
   });
 }
 
+/** The real job of whoever is under review, or is hearing their ending. `editor` is whether this screen offers to name it. */
+export function realJob({ game, details }, screen, editor) {
+  const seat = game.worker ?? latestEnding(details)?.seat;
+  const job = details.real_jobs[seat];
+  const edit = editor && game.worker && !screen.replay && (() => askForJob(screen, seat, job));
+  return (job || edit) && { template: "rat-race-job", job, edit, action: t(job ? "rat-race.real-job-change" : "rat-race.real-job-ask") };
+}
+
+function askForJob(screen, seat, job) {
+  openDialog(t("rat-race.real-job"), ({ close }) => ({
+    template: "rat-race-job-form",
+    job,
+    submit: async ({ target }) => (await screen.move({ do: "name-job", seat, text: target.elements.job.value })) && close(),
+  }));
+}
+
+/** The latest guest's applause, for screens that were open when it came. */
+export function cheers({ details, table }, screen) {
+  const before = screen.memory.cheersBefore ?? (screen.memory.cheersBefore = details.cheers);
+  const name = table.seats.find(({ seat }) => seat === details.cheered_by)?.name;
+  return name && details.cheers > before ? [{ key: details.cheers, seat: details.cheered_by, name }] : [];
+}
+
 export async function chooseSchema(screen, seat) {
   const { schemas } = (await attempt(screen.api.get("/cards"))) ?? {};
   const move = seat === screen.view.you?.seat ? screen.move : screen.moveForTable;
-  const choice = ({ id, name, text }) => ({ label: name || text, hint: name && text, run: () => move({ do: "choose", seat, card: id }) });
-  if (schemas) choose("Choose a Schema", schemas.map(choice));
+  const choice = ({ id, said: [name, text] }) => ({ label: name || text, hint: name && text, run: () => move({ do: "choose", seat, card: id }) });
+  if (schemas) choose(t("rat-race.choose-a-schema"), schemas.map(choice));
 }

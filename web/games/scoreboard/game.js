@@ -1,44 +1,94 @@
-const TRACKS = [
-  { key: "vp", label: "VP" },
-  { key: "mad", label: "Mad CAO" },
-];
+// The scorepad's part of the pages.
 
-function verdict({ players }) {
-  const winners = players.filter((player) => player.won).map((player) => player.name);
-  return winners.length > 0 && `${winners.join(" and ")} ${winners.length > 1 ? "share the win" : "wins"}.`;
+import { t } from "../../lib/words.js";
+import { actions, cell, counters, earlier, entries, grid, headline, keypad, reminders, rowName, rulesOf, secondName, standings } from "./pad.js";
+
+const COLUMNS = { rounds: 9, categories: 7 };
+const LATEST_ENTRIES = 5;
+
+export const settings = "settings";
+export const rules = "rules.html";
+export const simulator = () => ({ hint: t("pad-setup.simulator"), piles: [] });
+
+export function sound(view) {
+  const sides = standings(view, {});
+  const track = secondName(rulesOf(view.details));
+  const tally = (text) => ({ text, chime: "tally", news: true });
+  const dealer = sides.find(({ deals }) => deals);
+  return [
+    ...sides.flatMap(({ names, vp, mad }) => [tally(t("pad.say-score", { names, score: vp })), tally(t("pad.say-second", { names, score: mad, track }))]),
+    view.game.phase !== "play" && { text: headline(view, sides), chime: "score", news: true },
+    dealer && { text: t("pad.say-deals", { name: dealer.deals }), chime: "turn" },
+  ];
 }
 
-export const sound = ({ game }) => [
-  ...game.players.flatMap((player) =>
-    TRACKS.map(({ key, label }) => ({ text: `${player.name}, ${player[key]} ${label}.`, chime: "tally", news: true })),
-  ),
-  { text: verdict(game), chime: "score", news: true },
-];
-
-export function display({ game, you }, screen) {
-  const open = game.phase === "play" && !screen.replay;
-  const furthest = Math.max(10, ...game.players.flatMap((player) => [player.vp, player.mad]));
-  const counter = (player, { key, label }) => ({
-    key,
-    label,
-    score: player[key],
-    share: Math.max(player[key], 0) / furthest,
-    aimed: open && player.track === key,
-    down: () => screen.move({ do: "score", player: player.seat, track: key, by: -1 }),
-    up: () => screen.move({ do: "score", player: player.seat, track: key, by: 1 }),
-  });
-  const players = game.players.map((player) => ({
-    ...player,
-    key: player.seat,
-    counters: TRACKS.map((track) => counter(player, track)),
-  }));
+function common(view, screen) {
+  const sides = standings(view, screen).map((side) => ({ ...side, counters: counters(view, screen, side) }));
   return {
-    open,
-    headline: verdict(game) || "The scores, for the record",
-    players: players.sort((a, b) => (b.seat === you?.seat) - (a.seat === you?.seat)),
-    finish: () => screen.move({ do: "finish" }),
+    sides,
+    headline: headline(view, sides),
+    reminders: reminders(view),
+    actions: actions(view, screen, sides),
+    digits: Math.max(3, ...sides.map(({ total }) => total.length)),
+    twoTracks: sides[0].counters.length > 1,
   };
 }
 
-export const phone = display;
-export const simulator = () => ({ hint: "Free goes up, Process goes down and Probe changes track. Hold ×2 to finish.", piles: [] });
+/** The rounds or categories that fit across the display: those up to where the table has got. */
+function columns({ rows, open_rows: open }, shape) {
+  const secret = rows.findIndex((row) => row.secret);
+  const reached = shape === "rounds" ? rows.length : secret >= 0 ? secret + 1 : Math.min(rows.length, ...open.filter(Boolean));
+  const end = Math.max(reached, COLUMNS[shape]);
+  return rows.slice(end - COLUMNS[shape], end);
+}
+
+export function display(view, screen) {
+  const { game, details } = view;
+  const rules = rulesOf(details);
+  const shown = common(view, screen);
+  const running = rules.shape === "total";
+  const rows = running ? [] : columns(details, rules.shape);
+  const last = details.rows[details.rows.length - 1];
+  return {
+    ...shown,
+    shape: rules.shape,
+    sides: shown.sides.map((side) => ({ ...side, cells: rows.map((row) => cell(view, screen, side, row)) })),
+    headings: rows.map(({ row }) => ({ key: row, name: rules.shape === "rounds" ? row : rowName(rules, row) })),
+    columns: rules.shape === "rounds" ? COLUMNS.rounds : rows.length,
+    entries: running ? entries(view, screen, shown.sides, details.rows).slice(0, LATEST_ENTRIES) : [],
+    earlier: earlier(screen, last?.row > (running ? LATEST_ENTRIES : rows.length)),
+    hint: game.phase === "play" && !screen.replay && !(running && last) && t(running ? "pad.hint-total" : "pad.hint-grid"),
+  };
+}
+
+/** The keypad for this phone's own side: its total, this round, or each category that it has yet to fill in. */
+function own({ game, details }, screen, side) {
+  if (!side || game.phase !== "play") return null;
+  const { shape } = rulesOf(details);
+  if (shape === "total") return { label: t("pad.add-mine"), run: keypad(screen, [{ ...side, track: "vp" }]) };
+  const due = details.rows.filter(({ row, entered }) => !entered.includes(side.side) && (shape === "categories" || row === game.round));
+  const wanted = due.map(({ row, secret }) => ({ ...side, row, secret }));
+  if (!wanted.length) return { label: t("pad.mine-are-in"), done: true };
+  return { label: t(shape === "rounds" ? "pad.enter-mine" : "pad.enter-my-categories"), run: keypad(screen, wanted) };
+}
+
+export function phone(view, screen) {
+  const { details } = view;
+  const { shape } = rulesOf(details);
+  const shown = common(view, screen);
+  const sides = [...shown.sides].sort((one, other) => other.mine - one.mine);
+  const running = shape === "total";
+  const isRare = ({ key, primary }) => key === "finish" && !primary;
+  return {
+    ...shown,
+    shape,
+    // Finishing is rare, so it waits at the foot until it is the next thing to do.
+    actions: shown.actions.filter((each) => !isRare(each)),
+    finish: shown.actions.find(isRare),
+    own: own(view, screen, sides.find(({ mine }) => mine)),
+    sides: running || shown.twoTracks ? sides.map((side) => ({ ...side, cells: [] })) : [],
+    grid: !running && grid(view, screen, sides, shape === "rounds" ? [...details.rows].reverse() : details.rows),
+    entries: running ? entries(view, screen, sides, details.rows) : [],
+    earlier: earlier(screen, details.rows[0]?.row > 1),
+  };
+}

@@ -2,35 +2,34 @@
 
 import { seatToken } from "../../lib/api.js";
 import { attempt, confirmed, say } from "../../lib/ui.js";
+import { language, t } from "../../lib/words.js";
 
 export const tableLink = () => (seatToken("phone").get() || !matchMedia("(min-width: 700px)").matches ? "/" : "/display");
 
-let busy = false;
-
 /** Resumes or starts a game, and goes to it. One that is in the way is put away, if the user agrees. */
 async function bringToTable(api, path, yes) {
-  if (busy) return;
-  busy = true;
   const makeRoom = async (error) => {
     if (error.code !== "in-progress") throw error;
-    const warning = "Another game is being played. It will be saved, and can be resumed from here.";
-    if (!(await confirmed("Put the current game away?", warning, yes))) return false;
-    await api.delete("/games/live");
-    return api.post(path);
+    return (await confirmed(t("history.room-question"), t("history.room-warning"), yes)) && api.post(path, { abandon: true });
   };
   if (await attempt(api.post(path).catch(makeRoom))) location.assign(tableLink());
-  busy = false;
 }
 
-export const resume = (api, { id }) => bringToTable(api, `/games/${id}/resume`, "Put it away and resume");
-export const rematch = (api, { id }) => bringToTable(api, `/games/${id}/rematch`, "Put it away and start");
+export const rematch = (api, { id }) => bringToTable(api, `/games/${id}/rematch`, t("history.room-rematch"));
+
+export async function resume(api, { id }) {
+  const { names } = (await attempt(api.get(`/games/${id}/displaced`))) ?? {};
+  if (!names) return;
+  const warning = t("history.displace-warning", { names, count: names.length });
+  if (names.length && !(await confirmed(t("history.displace-question"), warning, t("history.displace-yes")))) return;
+  await bringToTable(api, `/games/${id}/resume`, t("history.room-resume"));
+}
 
 /** Gives a true value if it was deleted. */
 export async function remove(api, { id, title, when }) {
-  const warning = `The game of ${title} from ${when} is erased, and leaves the league. This cannot be undone.`;
-  if (!(await confirmed("Delete this game for good?", warning, "Delete for good"))) return false;
+  if (!(await confirmed(t("history.delete-question"), t("history.delete-warning", { title, when }), t("history.delete-yes")))) return false;
   const deleted = await attempt(api.delete(`/games/${id}`));
-  if (deleted) say("Shredded. It never happened.");
+  if (deleted) say(t("history.deleted"));
   return deleted;
 }
 
@@ -38,16 +37,15 @@ export async function remove(api, { id, title, when }) {
 export async function downloadRecord(api, { id }) {
   const view = await attempt(api.get("/view"));
   if (!view) return;
-  const warning = "The record shows every hand, so once it is downloaded this game can no longer be undone.";
   const undoable = view.table.game_id === id && view.table.can_undo;
-  if (undoable && !(await confirmed("Make this game final?", warning, "Download the record"))) return;
-  await save(api, `/games/${id}/record`, `game-${id}.jsonl`);
+  if (undoable && !(await confirmed(t("history.final-question"), t("history.final-warning"), t("history.download-record")))) return;
+  await save(api, `/api/games/${id}/record`, `game-${id}.jsonl`);
 }
 
 /** A plain link could not carry the table code. */
-export async function save(api, path, download) {
-  const response = await fetch(`/api${path}`, { headers: api.headers }).catch(() => null);
-  if (!response) return say("The table did not answer. Check the Wi-Fi, and try again.", "refusal");
+export async function save(api, address, download) {
+  const response = await fetch(address, { headers: { ...api.headers, "Accept-Language": language } }).catch(() => null);
+  if (!response) return say(t("common.no-answer"), "refusal");
   if (!response.ok) return say((await response.json()).error.message, "refusal");
   const href = URL.createObjectURL(await response.blob());
   Object.assign(document.createElement("a"), { href, download }).click();

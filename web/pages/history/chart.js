@@ -1,9 +1,12 @@
 // A line chart of each player's running score. Lines differ by seat shape and dashes, as well as by colour.
 
+import { words } from "../../lib/words.js";
+
 const SVG = "http://www.w3.org/2000/svg";
 const DASHES = ["none", "0.6em 0.45em", "0 0.4em", "0.7em 0.4em 0 0.4em", "0.25em 0.45em", "1.2em 0.45em"];
 const MARK = 18;
 const MOST_GRID_LINES = 5;
+const MOST_LABELS = 8;
 
 function shape(name, attributes, ...children) {
   const element = document.createElementNS(SVG, name);
@@ -12,13 +15,16 @@ function shape(name, attributes, ...children) {
   return element;
 }
 
-/** Round numbers from zero that reach the highest score. */
-function gridLines(highest) {
-  const power = 10 ** Math.max(0, Math.floor(Math.log10(highest / MOST_GRID_LINES)));
-  const step = [1, 2, 5, 10].map((each) => each * power).find((each) => each * MOST_GRID_LINES >= highest);
-  return Array.from({ length: Math.ceil(highest / step) + 1 }, (_, index) => index * step);
+/** Round numbers that take in the lowest score and the highest. */
+function gridLines(lowest, highest) {
+  const range = Math.max(1, highest - lowest);
+  const power = 10 ** Math.max(0, Math.floor(Math.log10(range / MOST_GRID_LINES)));
+  const step = [1, 2, 5, 10].map((each) => each * power).find((each) => each * MOST_GRID_LINES >= range);
+  const [bottom, top] = [Math.floor(lowest / step), Math.ceil((lowest + range) / step)];
+  return Array.from({ length: top - bottom + 1 }, (_, index) => (bottom + index) * step);
 }
 
+const last = (items) => items[items.length - 1];
 const ems = (sixteenths) => `${sixteenths / 16}em`;
 const mark = (seat, x, y, aside = 0) =>
   shape("svg", { x, y }, shape("use", { href: `#icon-seat${seat}`, x: ems(aside - MARK / 2), y: ems(-MARK / 2), width: ems(MARK), height: ems(MARK) }));
@@ -28,35 +34,40 @@ const stroke = (seat, ends) =>
 const ofSeat = (seat, children) => shape("g", { icon: `seat${seat}` }, ...children);
 
 /** Places are percentages, so that the text keeps its size at any width. */
-function plot({ stages, lines }) {
-  const grid = gridLines(Math.max(1, ...lines.flatMap(({ scores }) => scores)));
+function plot({ stages, lines, start }, element) {
+  const scores = [start, ...lines.flatMap((line) => line.scores)];
+  const grid = gridLines(Math.min(...scores), Math.max(...scores));
+  const height = last(grid) - grid[0];
+  // Only some stages of a long game get a label and marks. The last always does.
+  const isMarked = (stage) => (stages.length - 1 - stage) % Math.ceil(stages.length / MOST_LABELS) === 0;
+  element.style.setProperty("--axis", `${Math.max(...grid.map((score) => words(score).length))}`);
   const x = (stage) => `${(100 * (stage + 1)) / stages.length}%`;
-  const y = (score) => `${100 - (100 * score) / grid.at(-1)}%`;
+  const y = (score) => `${100 - (100 * (score - grid[0])) / height}%`;
 
   /** Marks that would hide each other stand side by side. */
   function aside(line, stage) {
     const order = [...lines].sort((one, other) => one.scores[stage] - other.scores[stage]);
     const groups = [];
     for (const each of order) {
-      const near = each.scores[stage] - groups.at(-1)?.[0].scores[stage] < grid.at(-1) / 16;
-      if (near) groups.at(-1).push(each);
+      const near = each.scores[stage] - last(groups)?.[0].scores[stage] < height / 16;
+      if (near) last(groups).push(each);
       else groups.push([each]);
     }
     const group = groups.find((each) => each.includes(line));
     return (group.indexOf(line) - (group.length - 1) / 2) * MARK * 0.7;
   }
 
-  const segments = ({ seat, scores }) =>
-    scores.flatMap((score, stage) => stroke(seat, { x1: x(stage - 1), y1: y(scores[stage - 1] ?? 0), x2: x(stage), y2: y(score) }));
-  const marks = (line) => line.scores.map((score, stage) => mark(line.seat, x(stage), y(score), aside(line, stage)));
+  const segments = (line) =>
+    line.scores.flatMap((score, stage) => stroke(line.seat, { x1: x(stage - 1), y1: y(line.scores[stage - 1] ?? start), x2: x(stage), y2: y(score) }));
+  const marks = (line) => line.scores.flatMap((score, stage) => (isMarked(stage) ? [mark(line.seat, x(stage), y(score), aside(line, stage))] : []));
   return shape(
     "svg",
     { class: "plot" },
     ...grid.flatMap((score) => [
       shape("line", { class: "grid", x1: 0, x2: "100%", y1: y(score), y2: y(score) }),
-      shape("text", { x: "-0.6em", y: y(score), dy: "0.35em", "text-anchor": "end" }, score),
+      shape("text", { x: "-0.6em", y: y(score), dy: "0.35em", "text-anchor": "end" }, words(score)),
     ]),
-    ...stages.map(({ short }, stage) => shape("text", { x: x(stage), y: "100%", dy: "1.9em", "text-anchor": "middle" }, short)),
+    ...stages.flatMap(({ short }, stage) => (isMarked(stage) ? [shape("text", { x: x(stage), y: "100%", dy: "1.9em", "text-anchor": "middle" }, words(short))] : [])),
     ...lines.map((line) => ofSeat(line.seat, segments(line))),
     ...lines.map((line) => ofSeat(line.seat, marks(line))),
   );
@@ -71,7 +82,7 @@ function define(name, draw) {
     name,
     class extends HTMLElement {
       connectedCallback() {
-        this.replaceChildren(draw(this.value));
+        this.replaceChildren(draw(this.value, this));
       }
     },
   );
@@ -81,7 +92,8 @@ define("score-plot", plot);
 define("score-sample", sample);
 
 /** Data for `history-chart`. A stage is `{short, long}`, and a line `{seat, name, scores}`, with a score for each stage. */
-export function chart(heading, stages, lines) {
-  const legend = lines.map((line) => ({ ...line, total: line.scores.at(-1) })).sort((one, other) => other.total - one.total);
-  return { heading, stages, lines: legend, plot: { stages, lines } };
+export function chart(heading, stages, lines, { start = 0, lowestWins = false } = {}) {
+  const ranked = [...lines].sort((one, other) => (last(other.scores) - last(one.scores)) * (lowestWins ? -1 : 1));
+  const legend = ranked.map((line) => ({ ...line, total: words(last(line.scores)) }));
+  return { heading, stages, lines: legend, plot: { stages, lines, start } };
 }

@@ -1,17 +1,20 @@
-// The league table of each game.
+// The league table of each game, and of each title on the scorepad.
 
-import { count } from "../../lib/ui.js";
+import { language, t } from "../../lib/words.js";
 import { save } from "./actions.js";
+import { outcomeName } from "./summary.js";
 
 const AT_FIRST = 50;
+const TENTHS = new Intl.NumberFormat(language, { minimumFractionDigits: 1, maximumFractionDigits: 1 });
 
 function row(place) {
   const outcomes = Object.entries(place.outcomes).sort();
   return {
     ...place,
     leader: place.rank === 1,
-    fates: outcomes.map(([outcome, times]) => `${outcome}\u00a0×${times}`).join(", "),
-    average: place.average?.toFixed(1),
+    fates: outcomes.map(([outcome, times]) => t("league.times", { outcome: outcomeName(outcome), times })),
+    average: place.average === null ? "" : TENTHS.format(place.average),
+    averagePlace: TENTHS.format(place.average_place),
   };
 }
 
@@ -21,7 +24,7 @@ export default async function league({ api, render }) {
   let shown = AT_FIRST;
 
   const option = (each) => ({
-    label: each.title,
+    label: each.title_said,
     pressed: each === chosen,
     choose() {
       [chosen, shown] = [each, AT_FIRST];
@@ -29,25 +32,25 @@ export default async function league({ api, render }) {
     },
   });
 
-  function table({ game, title, played, places }) {
+  function table({ title, title_said, lowest_wins, played, places, csv }) {
     const groups = [false, true].map((bots) => ({ bots, rows: places.slice(0, shown).filter(({ bot }) => bot === bots).map(row) }));
     const ranked = places.some(({ wins }) => wins);
     return {
-      caption: `${title}, after ${count(played, "finished game")}`,
+      caption: t(lowest_wins ? "league.caption-lowest" : "league.caption", { title: title_said, count: played }),
       ranked,
-      columns: ranked ? 6 : 4,
+      columns: ranked ? 7 : 4,
       groups: groups.filter(({ rows }) => rows.length),
-      download: () => save(api, `/leagues/${game}.csv`, `league-${game}.csv`),
+      download: () => save(api, csv, `league-${title}.csv`),
       more: places.length > shown && (() => render((shown *= 4))),
     };
   }
 
   return () => ({
     template: "history-league",
-    title: "League",
+    pageTitle: t("history.league"),
     onLeague: "page",
     options: leagues.length > 1 ? leagues.map(option) : [],
-    nothing: !chosen && "Finish a game, and the league begins.",
+    nothing: !chosen && t("league.empty"),
     ...(chosen && table(chosen)),
   });
 }

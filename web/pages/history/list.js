@@ -1,6 +1,7 @@
 // The list of past games, a page at a time.
 
 import { attempt } from "../../lib/ui.js";
+import { t } from "../../lib/words.js";
 import { rematch, remove, resume } from "./actions.js";
 import { summary } from "./summary.js";
 
@@ -34,9 +35,9 @@ export default async function list({ api, render }) {
   let items = games.map(item);
 
   async function older() {
-    const before = games.at(-1).id;
+    const before = games[games.length - 1].id;
     const page = await attempt(api.get(`/games?limit=${PAGE}&before=${before}`));
-    if (!page || before !== games.at(-1).id) return;
+    if (!page || before !== games[games.length - 1].id) return;
     ({ games, more } = page);
     items = [...items, ...games.map(item)];
     wanted = Math.max(PAGE, items.length);
@@ -46,10 +47,10 @@ export default async function list({ api, render }) {
 
   return () => ({
     template: "history-list",
-    title: "Past games",
+    pageTitle: t("history.past-games"),
     onGames: "page",
     items,
-    nothing: !items.length && !more && "Every game that you start is filed here, in triplicate.",
+    nothing: !items.length && !more && t("history.no-games"),
     older: more && older,
   });
 }

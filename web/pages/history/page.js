@@ -3,10 +3,11 @@
 import { tableLink } from "./actions.js";
 import { load, mount } from "../../lib/dom.js";
 import { enter } from "../../lib/ui.js";
+import { t, worded } from "../../lib/words.js";
 
 const PAGES = new Map([["league", "league"], ["game", "recap"], ["replay", "replay"]]);
 
-const api = await enter();
+const entered = enter();
 const root = document.getElementById("page");
 const fill = mount(root, "history");
 let visit = new AbortController();
@@ -14,8 +15,8 @@ let visits = 0;
 
 function failure(error) {
   if (error.status === 401) location.reload();
-  const message = error.status === undefined ? "Part of this page did not load. Check the Wi-Fi." : error.message;
-  return { template: "history-failed", title: "History", message, retry: !error.status && open };
+  const message = error.status === undefined ? t("history.not-loaded") : (error.said ?? error.message);
+  return { template: "history-failed", pageTitle: t("history.title"), message, retry: !error.status && open };
 }
 
 /** A page's default export is given `{api, id, render, left}`, and resolves to the function that gives its data. */
@@ -24,12 +25,13 @@ async function open() {
   const left = (visit = new AbortController()).signal;
   const key = ++visits;
   const [name, id = ""] = location.hash.slice(1).split("=");
+  const api = await entered;
   let present;
 
   function render() {
     if (left.aborted || !present) return;
     const page = { key, tableLink: tableLink(), ...present() };
-    document.title = `${page.title} · Table companion`;
+    worded(t("history.page-title", { page: page.pageTitle })).then((title) => (document.title = title), () => {});
     document.documentElement.classList.toggle("display", Boolean(page.asDisplay));
     document.getElementById("display-styles").media = page.asDisplay ? "all" : "not all";
     fill({ page });

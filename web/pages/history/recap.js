@@ -1,22 +1,27 @@
 // One game's recap. A game that tells its own story has web/games/NAME/recap.js, whose default export draws it.
 
 import { load } from "../../lib/dom.js";
-import { capital } from "../../lib/ui.js";
+import { t } from "../../lib/words.js";
 import { downloadRecord, rematch, remove, resume } from "./actions.js";
-import { summary } from "./summary.js";
+import { outcomeName, summary } from "./summary.js";
 
 export default async function recap({ api, id }) {
   const [past, { table }] = await Promise.all([api.get(`/games/${id}/recap`), api.get("/view")]);
   const game = summary(past, table);
   const part = past.story && (await load(`/web/games/${past.game}/recap`)).default;
   const story = part && { template: `${past.game}-recap`, ...part(past.story, past.players) };
-  const remarks = story?.remarks ?? {};
+  const standing = (each) => ({
+    ...each,
+    outcome: outcomeName(each.outcome),
+    personalBest: past.personal_bests.includes(each.seat),
+    ...story?.remarks?.[each.seat],
+  });
   return () => ({
     ...game,
     template: "history-recap",
-    title: `Recap of game ${game.id}`,
-    gameTitle: game.title,
-    players: game.players.map((each) => ({ ...each, outcome: each.outcome && capital(each.outcome), ...remarks[each.seat] })),
+    pageTitle: t("history.recap-of", { number: game.number }),
+    players: game.players.map(standing),
+    practice: !past.counts,
     story,
     rematch: () => rematch(api, game),
     resume: () => resume(api, game),

@@ -1,6 +1,7 @@
 // A finished game, move by move, drawn by that game's own display part.
 
 import { Screen, loadPart } from "../../lib/screen.js";
+import { t } from "../../lib/words.js";
 import { summary } from "./summary.js";
 
 const PACE_MS = 1400;
@@ -38,22 +39,23 @@ export default async function replay({ api, id, render, left }) {
     const by = { ArrowLeft: -1, ArrowRight: 1 }[key];
     if (by && target.type !== "range" && !altKey && !metaKey) show(at + by);
   }
-  addEventListener("keydown", onKey, { signal: left });
+  addEventListener("keydown", onKey);
+  left.addEventListener("abort", () => removeEventListener("keydown", onKey));
 
   return () => {
     screen.view = pastView(past, at);
     return {
       template: "history-replay",
-      title: `Replay of game ${past.id}`,
+      pageTitle: t("history.replay-of", { id }),
       asDisplay: true,
       id: past.id,
-      about: `${title} · ${when}`,
+      about: t("history.about", { title, when }),
       at: String(at),
       last,
-      place: at ? `Move ${at} of ${last}` : "The start",
+      place: t(at ? "history.move-of" : "history.start", { at, last }),
       atStart: at === 0,
       atEnd: at === last,
-      playLabel: timer ? "Pause" : "Play",
+      playLabel: t(timer ? "history.pause" : "history.play"),
       toggle: () => show(at === last ? 0 : at, !timer),
       back: () => show(at - 1),
       forward: () => show(at + 1),

@@ -1,19 +1,26 @@
 // A past game in a few words, from its stored result.
 
-const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
-const NAMES = new Intl.ListFormat("en-GB");
+import { language, t } from "../../lib/words.js";
 
-/** The winners come first, and then the highest scores. */
-function standings({ players, result }) {
+// The browser's own tag also knows the reader's country, and so their order of day and month.
+const locale = navigator.languages.find((tag) => tag.split("-")[0] === language) ?? language;
+const WHEN = new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyle: "short" });
+const OUTCOMES = ["winner", "probed", "meat", "processed", "fate", "mild", "maximum"];
+
+/** An outcome that the catalogue lacks is from a game that someone has added, and is shown as it is stored. */
+export const outcomeName = (outcome) => (OUTCOMES.includes(outcome) ? t(`history.outcome-${outcome}`) : outcome);
+
+/** The winners come first, and then the best scores. */
+function standings({ players, result, lowest_wins }) {
   if (!result) return players;
   return result
     .map((standing) => ({ ...players.find(({ seat }) => seat === standing.seat), ...standing }))
-    .sort((one, other) => other.won - one.won || other.score - one.score);
+    .sort((one, other) => other.won - one.won || (other.score - one.score) * (lowest_wins ? -1 : 1));
 }
 
 function verdict(winners) {
-  if (!winners.length) return "Played to the end";
-  return `${NAMES.format(winners.map(({ name }) => name))} ${winners.length > 1 ? "shared the win" : "won"}`;
+  if (!winners.length) return t("history.played-out");
+  return winners.length > 1 ? t("history.shared", { names: winners.map(({ name }) => name) }) : t("history.won", winners[0]);
 }
 
 /** `table` is that part of the live view. */
@@ -24,11 +31,13 @@ export function summary(game, table) {
   return {
     ...game,
     key: game.id,
+    number: String(game.id),
+    title: game.title_said,
     when: WHEN.format(new Date(game.started)),
     players,
     finished,
     inPlay,
     shelved: !finished && !inPlay,
-    verdict: finished ? verdict(players.filter(({ won }) => won)) : inPlay ? "Being played" : "Unfinished",
+    verdict: finished ? verdict(players.filter(({ won }) => won)) : t(inPlay ? "history.in-play" : "history.unfinished"),
   };
 }

@@ -1,0 +1,120 @@
+// The setup form: pick a title that the table knows, or set a new one's rules.
+
+import { t, words } from "../../lib/words.js";
+import { MOST } from "./sums.js";
+
+const USUAL = {
+  title: "", shape: "total", wins: "highest", start: 0, target: null, rounds: null, step: 1,
+  second: null, categories: [], secret: false, teams: [], deals: "nobody", ties: "shared",
+};
+
+/** `partners` games are played in pairs when four or six are seated. */
+const TRADITIONAL = {
+  hearts: { shape: "rounds", wins: "lowest", target: 100, deals: "left" },
+  rummy: { shape: "rounds", target: 500, deals: "left" },
+  golf: { shape: "rounds", wins: "lowest", rounds: 9, deals: "left" },
+  cribbage: { target: 121, deals: "left", partners: true },
+  spades: { shape: "rounds", target: 500, deals: "left", partners: true },
+  canasta: { shape: "rounds", target: 5000, step: 5, deals: "left", partners: true },
+};
+
+const same = (one, other) => one.toLowerCase().replace(/\s/g, "") === other.toLowerCase().replace(/\s/g, "");
+
+/** Partners sit opposite each other. */
+const split = (seats, count) => Array.from({ length: count }, (_, team) => seats.filter((_, at) => at % count === team));
+
+function titleField({ values, saved, change }, seats) {
+  const pairs = seats.length >= 4 && seats.length % 2 === 0 ? split(seats, seats.length / 2) : [];
+  const shipped = Object.entries(TRADITIONAL)
+    .map(([name, { partners, ...rules }]) => ({ ...rules, title: words(t(`pad-setup.game-${name}`)), teams: partners ? pairs : [] }))
+    .filter(({ title }) => !saved.some((each) => same(each.title, title)));
+  const known = [...saved, ...shipped];
+  return {
+    template: "scoreboard-title",
+    title: values.title,
+    type({ target: { value: title } }) {
+      const rules = saved.find((each) => same(each.title, title));
+      change(rules ? { ...USUAL, ...rules, title } : { title });
+    },
+    known: known.map((rules) => {
+      const chosen = same(rules.title, values.title);
+      return { key: rules.title, chosen, pick: () => change(chosen ? USUAL : { ...USUAL, ...rules }) };
+    }),
+  };
+}
+
+function numbersField(key, { values, change }, limits) {
+  const numbers = Object.entries(limits).map(([name, [least, most]]) => ({
+    key: name,
+    label: t(`pad-setup.number-${name}`),
+    value: values[name],
+    least,
+    most,
+    type: ({ target }) => change({ [name]: target.value === "" ? USUAL[name] : target.valueAsNumber }),
+  }));
+  return { key, template: "scoreboard-numbers", numbers };
+}
+
+function categoriesField({ values, change }) {
+  return {
+    template: "scoreboard-categories",
+    text: values.categories.join("\n"),
+    type: ({ target }) => change({ categories: target.value.split("\n") }),
+    set: { categories: values.categories.map((name) => name.replace(/\s+/g, " ").trim()).filter(Boolean), target: null, rounds: null },
+  };
+}
+
+function teamsField({ values, table, change }) {
+  const teamOf = (seat) => values.teams.findIndex((team) => team.includes(seat));
+  const seats = table.seats.map(({ seat }) => seat);
+  const teams = Array.from({ length: Math.floor(seats.length / 2) }, (_, team) => team);
+  const join = (seat, joined) => () => change({ teams: teams.map((team) => seats.filter((each) => (each === seat ? joined : teamOf(each)) === team)) });
+  const choice = (seat, team) => ({
+    label: team < 0 ? t("pad-setup.alone") : t("pad-setup.team", { number: team + 1 }),
+    chosen: teamOf(seat) === team,
+    choose: join(seat, team),
+  });
+  return {
+    template: "scoreboard-teams",
+    rare: true,
+    players: table.seats.map(({ seat, name }) => ({ key: seat, seat, name, choices: [-1, ...teams].map((team) => choice(seat, team)) })),
+    set: { teams: values.teams.map((team) => team.filter((seat) => seats.includes(seat))).filter((team) => team.length > 1) },
+  };
+}
+
+/** A choice among the values of one setting. */
+const oneOf = (name, choices, more) => ({
+  key: name,
+  legend: t(`pad-setup.legend-${name}`),
+  compact: true,
+  options: choices.map((value) => ({ label: t(`pad-setup.option-${name}-${value}`), set: { [name]: value } })),
+  ...more,
+});
+
+export default function settings(given) {
+  const form = { ...given, values: { ...USUAL, ...given.values } };
+  const { values, table, change } = form;
+  const seats = table.seats.map(({ seat }) => seat);
+  const inCategories = values.shape === "categories";
+  const dealers = table.seats.map(({ seat, name }) => ({ label: name, icon: `seat${seat}`, set: { dealer: seat } }));
+  return [
+    titleField(form, seats),
+    oneOf("shape", ["total", "rounds", "categories"]),
+    inCategories && categoriesField(form),
+    inCategories && oneOf("secret", [false, true]),
+    oneOf("wins", ["highest", "lowest"]),
+    !inCategories && numbersField("ending", form, { target: [-MOST, MOST], rounds: [1, 999] }),
+    seats.length > 2 && teamsField(form),
+    !inCategories && oneOf("deals", ["nobody", "left", "winner", "loser"], { rare: true }),
+    !inCategories && values.deals !== "nobody" && { key: "dealer", legend: t("pad-setup.first-dealer"), compact: true, rare: true, options: dealers },
+    oneOf("ties", ["shared", "broken"], { rare: true }),
+    { ...numbersField("counting", form, { step: [1, MOST], start: [-MOST, MOST] }), rare: true },
+    {
+      template: "scoreboard-second",
+      rare: true,
+      name: values.second,
+      type: ({ target }) => change({ second: target.value }),
+      set: { second: values.second?.trim() || null },
+    },
+  ].filter(Boolean);
+}
