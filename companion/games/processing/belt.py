@@ -8,7 +8,6 @@ from companion.games.processing.cards import FATES, Lot
 from companion.games.processing.moves import Flip, Missing, Vote
 from companion.games.processing.refusals import refuse
 from companion.games.processing.state import (
-    ROUNDS,
     SHORTEST_BELT,
     VOTES_EACH,
     BeltLot,
@@ -123,7 +122,7 @@ def settle(state: State) -> State:
         return replace(state, phase="vote")
     all_voted = state.votes_cast == VOTES_EACH * len(state.players)
     if all_voted:
-        flip_due = len(state.belt) < SHORTEST_BELT and state.round < ROUNDS
+        flip_due = len(state.belt) < SHORTEST_BELT and not state.is_last_round
     else:
         flip_due = len(state.belt) < SHORTEST_BELT or state.overseer_flip_owed
     if flip_due:

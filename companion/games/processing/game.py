@@ -33,6 +33,7 @@ from companion.games.protocol import (
     Game,
     Gesture,
     Holder,
+    Listing,
     Move,
     Private,
     Progress,
@@ -58,6 +59,14 @@ class Processing(Game[m.ProcessingHeader, State]):
     format1 = ProcessingFormat1()
     private_keys = ("covers", "notes")
     has_bots = True
+    practice = (
+        ("practice", True),
+        ("rules", "intro"),
+        ("lots", "dealt"),
+        ("agendas", "dealt"),
+        ("box", "none"),
+        ("deck", "starter"),
+    )
     last_outcome = "processed"
 
     def default_settings(self, last: Settings, seats: Sequence[int], first: int) -> Settings:
@@ -94,6 +103,12 @@ class Processing(Game[m.ProcessingHeader, State]):
             raise refuse("blank-agendas")
         if header.agendas == "dealt" and seated.phoneless:
             raise refuse("no-phone", names=[state.name(seat) for seat in seated.phoneless])
+
+    def is_practice(self, header: m.ProcessingHeader) -> bool:
+        return header.practice
+
+    def listing(self, header: m.ProcessingHeader) -> Listing:
+        return Listing(counts=not header.practice)
 
     def piles(self, header: m.ProcessingHeader) -> Mapping[str, Sequence[str]]:
         return dealer.piles(header)

@@ -24,6 +24,7 @@ class ProcessingHeader(Header, frozen=True, kw_only=True, omit_defaults=True):
     lots: Source = "scanned"
     agendas: Source = "scanned"
     voting: Voting = "refereed"
+    practice: bool = False  # One round, which no league counts.
     # In a game from format 1, each pass of the draft was made before the next was chosen.
     draft: Literal["together", "in-turn"] = "together"
     deck: Deck

@@ -1,7 +1,7 @@
 """Every way that Processing says no."""
 
 from companion.errors import Refusal
-from companion.games.processing import words
+from companion.games.processing import narration
 from companion.games.processing.state import State
 from companion.games.protocol import NeedsHolder
 from companion.language.message import say
@@ -64,7 +64,7 @@ _CODES = {reason: code for code, reasons in _REASONS.items() for reason in reaso
 def refuse(reason: str, state: State | None = None, **blanks: object) -> Refusal:
     """With a state, the sentence can say what the table is waiting for instead."""
     if state:
-        blanks["waiting"] = words.waiting(state)
+        blanks["waiting"] = narration.waiting(state)
     return Refusal(_CODES[reason], say(f"processing-refusals.{reason}", **blanks))
 
 

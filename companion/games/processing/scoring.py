@@ -9,7 +9,6 @@ from companion.games.processing.cards import Agenda
 from companion.games.processing.state import (
     DOUBLER_VP,
     FRESH_TOKENS,
-    ROUNDS,
     Final,
     Gain,
     Icons,
@@ -45,7 +44,7 @@ def score_round(state: State) -> State:
             )
         )
     state = replace(state, players=tuple(players))
-    overseer, decided_by = _next_overseer(state, gains) if state.round < ROUNDS else (state.overseer, None)
+    overseer, decided_by = (state.overseer, None) if state.is_last_round else _next_overseer(state, gains)
     reveal = Reveal(state.round, state.tallied, tuple(gains), overseer, decided_by)
     state = replace(
         state,
@@ -55,7 +54,7 @@ def score_round(state: State) -> State:
         last_vote=None,
         latest_tallies=(),
     )
-    return _end_game(state) if state.round == ROUNDS else _begin_next_round(state)
+    return _end_game(state) if state.is_last_round else _begin_next_round(state)
 
 
 def _next_overseer(state: State, gains: Sequence[Gain]) -> tuple[int, Tiebreak]:

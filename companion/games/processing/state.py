@@ -194,6 +194,10 @@ class State(Struct, frozen=True):
         return next((lot for lot in self.belt if lot.slot == slot), None)
 
     @property
+    def is_last_round(self) -> bool:
+        return self.round == ROUNDS or self.box.header.practice
+
+    @property
     def turn(self) -> Voter | None:
         if self.phase != "vote" or self.by_tokens:
             return None

@@ -4,6 +4,7 @@ import pytest
 
 from companion.errors import Refusal
 from companion.games.lights import BLACK, GOLD
+from companion.language.catalogue import words
 from tests.games.processing.playing import ready_to_vote
 from tests.support.processing import run_until, sit_and_begin
 
@@ -17,7 +18,7 @@ def test_a_game_with_real_tokens_is_played_to_the_end_by_buttons(table):
         assert "already been sent this round" in table.notice
         table.press("doubler", seconds=1.6)
         if round_index == 2:
-            assert table.view()["details"]["headline"] == "Who still has a doubler?"
+            assert words(table.view()["details"]["headline"]) == "Who still has a doubler?"
             table.press("seat1-free", "seat3-free", "seat3-free")
             assert [table.lights(f"seat{seat}")[1] for seat in (1, 3)] == [BLACK, GOLD]
             table.press("doubler", seconds=1.6)

@@ -13,7 +13,7 @@ export const isBlank = (card) => (isLot(card) ? !card.spaces : !card.name && !ca
 /** So many of an icon, or one with a figure if they would not fit. */
 export const icons = (number, icon) => (number > MOST_DRAWN ? [{ icon, times: number }] : Array(number).fill({ icon, times: "" }));
 
-const cargo = (lot) => KINDS.filter((kind) => lot[kind]).map((kind) => t(`cards.${kind}`, { count: lot[kind] }));
+export const cargo = (lot) => KINDS.filter((kind) => lot[kind]).map((kind) => t(`cards.${kind}`, { count: lot[kind] }));
 export const pair = ({ fate, kind }) => t(`cards.${fate}-${kind}`);
 
 /** A card that was described without a name is called by what it shows, as in titles.py. */
