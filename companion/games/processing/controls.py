@@ -42,6 +42,8 @@ def _step(state: State, choice: Choice, key: str) -> Reaction:
     if key == "next":
         # In the order in which screens draw the belt.
         slots = [lot.slot for lot in state.belt]
+        if state.box.header.lots == "scanned":
+            slots.sort()
         key = slots[(slots.index(choice.slot) + 1) % len(slots) if choice.slot in slots else 0]
     return choose(state, choice, m.Choose(slot=key))
 
