@@ -159,6 +159,7 @@ class Game(ABC, Generic[HeaderT, StateT]):
     format1 = Format1()
     private_keys: tuple[str, ...] = ()  # Of the header. Only a live game has them, so a record may not.
     has_bots = False
+    practice: Sequence[tuple[str, object]] = ()  # The settings of a short game for a newcomer and bots.
     last_outcome: str | None = None  # The league places it last, whatever the score.
 
     # Starting
@@ -174,6 +175,9 @@ class Game(ABC, Generic[HeaderT, StateT]):
     def check_start(self, state: StateT, seated: Seated) -> None:
         """Refuse a start that the rules allow but that could not be played here."""
         return
+
+    def is_practice(self, header: HeaderT) -> bool:
+        return False
 
     def listing(self, header: HeaderT) -> Listing:
         return Listing()

@@ -19,6 +19,7 @@ from companion.table.lights.scenes import Cues, Lights, lobby_scene, with_seat_s
 from companion.table.play.bots import Bots
 from companion.table.play.lifecycle import Lifecycle
 from companion.table.play.moves import Moves
+from companion.table.play.practice import Coach
 from companion.table.power import Power
 from companion.table.screens import log, views
 from companion.table.screens.notices import Notices
@@ -61,6 +62,7 @@ class Table:
         self.joining = Joining(store, self.seating, self.lifecycle, self.notices, self.screens)
         self.moves = Moves(store, self.seating, self.lifecycle, self.notices)
         self.monitor = DeviceMonitor(self.lifecycle)
+        self.coach = Coach(store)
         self.ceremony = Ceremony()
         self._cues = Cues(self.ceremony)
         self.controls = Controls(
@@ -151,6 +153,8 @@ class Table:
             problems={name: words(each) for name, each in problems.items()},
             faults=list(problems.values()),
             beat=beat,
+            coach=bool(match and self.coach.is_on(match)),
+            practice=bool(match and match.game.is_practice(match.opening)),
         )
 
     def _seat_view(self, seat: int, sitter: Sitter) -> views.SeatView:

@@ -77,7 +77,7 @@ def test_a_vote_whose_answer_is_lost_is_sent_again_and_counts_once(screens, serv
         table = route.connect_to_server()
 
         def up(frame):
-            if '"move"' not in frame:
+            if '"vote"' not in frame:
                 return table.send(frame)
             sent.append(json.loads(frame))
             server.ok("POST", "/api/moves", sent[0], server.tokens[1])

@@ -213,7 +213,7 @@ export class Screen {
     return {
       seats,
       again: () => attempt(this.api.post("/games/again")),
-      over: Boolean(table.game) && !table.playing && !table.beat,
+      over: Boolean(table.game) && !table.playing && !table.beat && !table.practice,
       recap: `/history#game=${table.game_id}`,
       setUp: this.opener("setup", "setUp"),
     };

@@ -289,7 +289,11 @@ class Lifecycle:
                 self._seating.put(seat, None)
 
     def _present(self) -> dict[int, Sitter]:
-        return {seat: each for seat, each in self._seating.sitters.items() if each.bot or not each.vacant}
+        return {
+            seat: each
+            for seat, each in self._seating.sitters.items()
+            if (each.bot and not each.one_game) or not each.vacant
+        }
 
     def _seats_on_resuming(self, game_id: int) -> dict[int, Sitter | None]:
         """A phone keeps its seat only if it was in that game, as the seat's secrets come with it."""

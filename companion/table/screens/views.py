@@ -37,6 +37,8 @@ class TableView(Struct, frozen=True, kw_only=True):
     problems: dict[str, str]  # In English.
     faults: list[Text]  # The same, for pages.
     beat: Beat | None
+    coach: bool
+    practice: bool
 
 
 class Shared(Struct, frozen=True):

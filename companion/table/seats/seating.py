@@ -34,6 +34,7 @@ class Sitter(Struct, frozen=True, omit_defaults=True):
     game_id: int | None = None  # The game whose secrets are theirs to see.
     watch_key: str | None = None  # Set while the token needs a PIN.
     vacant: bool = False  # No person belongs here: it is a bot's own seat, or its player has left.
+    one_game: bool = False  # A practice round's bot, which leaves when that is over.
 
     @property
     def player(self) -> str | None:

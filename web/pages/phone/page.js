@@ -35,6 +35,13 @@ async function sit(screen, request) {
   screen.stop();
 }
 
+async function practise(screen) {
+  const welcome = await attempt(screen.api.post("/practice", { name: playerName.get() }));
+  if (!welcome) return;
+  token.set(welcome.token);
+  screen.stop();
+}
+
 function joining({ table }, screen) {
   warm(table.game);
   const place = (seat) => {
@@ -54,6 +61,7 @@ function joining({ table }, screen) {
   return {
     ...(screen.asking && { claims: [] }),
     instruction: null,
+    practise: !table.playing && !table.beat && table.seats.length <= 3 && (() => practise(screen)),
     places: SEATS.map(place),
     typed: playerName.get(),
     type: (event) => playerName.set(event.target.value),
@@ -76,7 +84,7 @@ function seated({ table, you }, screen) {
     seat,
     name,
     handBack: bot && (() => attempt(screen.api.put(`/seats/${seat}/bot`, { on: false }))),
-    between: !table.playing && !table.beat,
+    between: !table.playing && !table.beat && !table.practice,
     part: screen.part("phone"),
   };
 }
