@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from companion.language.catalogue import words
 from tests.browser import firefox, webkit
 from tests.browser.playing import begin_voting, moves_on, play_for
 from tests.install.tools import require
@@ -87,4 +88,4 @@ def test_a_whole_game(engine, server):
         for player in view["game"]["players"]:
             row = f"//ol[@class='finals']/li[.//bdi = '{player['name']}']"
             assert engine.text(f"{row}/*[@class='score']") == f"{player['vp']} VP"
-        assert engine.text("//h1") == view["details"]["headline"]
+        assert engine.text("//h1") == words(view["details"]["headline"])
