@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from companion.language.catalogue import words
 from tests.browser import access
 from tests.support.served import wait_until
 
@@ -31,33 +32,47 @@ def begin_voting(server, **settings):
     server.begin(**{"rules": "intro", "lots": "dealt", "agendas": "dealt", "overseer": 1, **settings})
 
 
+def skip_ceremony(server):
+    server.ok("DELETE", "/api/ceremony")
+
+
 def play_for(server, seat, **changes):
     """Makes the seat's first legal move, with no page."""
     assert server.move(server.view(seat)["moves"][0] | changes, seat).status == 200
+    skip_ceremony(server)
 
 
 def moves_on(server, act):
     before = server.view()["prompt"]
     act()
     wait_until(lambda: server.view()["prompt"] != before, "the table to move on")
+    skip_ceremony(server)
 
 
 def vote(page, lot=0):
+    """The review of the last round may still lie over a display's belt."""
+    expect(page.locator('.lot[aria-disabled="false"], .floor .reveal').first).to_be_visible()
+    if page.locator(".floor .reveal").count():
+        tap(page, "Noted")
     page.locator('.lot[aria-disabled="false"]').nth(lot).click()
     page.locator(".ballot .fate:enabled").first.click()
 
 
 def choose_agenda(page):
     tap(page, "Look at your")
-    page.get_by_role("radio").first.check()
-    tap(page, re.compile("Lock it in|Pass it on"))
+    expect(page.locator(".agenda").first).to_be_visible()
+    if page.get_by_role("radio").count():
+        page.get_by_role("radio").first.check()
+    for side in range(page.locator(".agenda").first.locator(".ways button").count()):
+        page.locator(".ways").nth(side).get_by_role("button").nth(side).click()
+    tap(page, re.compile("Lock it in|Pass (it|them) on"))
 
 
 def fits(display):
     """Nothing scrolls, and nothing spills out of the box that it is drawn in."""
     spilt = display.evaluate(
         """() => [document.documentElement, ...document.querySelectorAll(
-                ".works, .player, .lot, .reveal, .gains li, .finals li, .bins li")]
+                ".works, .side, .player, .lot, .reveal, .gains li, .finals button")]
             .filter(b => b.scrollHeight > b.clientHeight + 2 || b.scrollWidth > b.clientWidth + 2)
             .map(box => box.className || box.localName)"""
     )
@@ -65,4 +80,5 @@ def fits(display):
 
 
 def shows(display, server):
-    expect(headline(display)).to_have_text(server.view()["details"]["headline"])
+    skip_ceremony(server)
+    expect(headline(display)).to_have_text(words(server.view()["details"]["headline"]))

@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from companion.language.catalogue import words
 from tests.browser import access
 from tests.browser.playing import TABLET, begin_voting, headline, moves_on, play_for, shows
 
@@ -48,10 +49,10 @@ def test_a_whole_game_by_keyboard_announces_the_play_and_no_secret(screens, serv
     server.tokens[1] = phone.evaluate("localStorage['companion.seat.phone']")
     server.join(2, 3)
     operate(phone, "main > .primary")
-    operate(phone, "dialog [name=Cards]", "ArrowDown")
-    expect(phone.get_by_label("Dealt by the companion")).to_be_checked()
-    operate(phone, "dialog footer .primary:enabled")
-    expect(headline(phone)).to_have_text("Pass one agenda to Blue.")
+    operate(phone, "[role=dialog] [type=radio]", "ArrowUp")
+    expect(phone.get_by_label("We have no cards")).to_be_checked()
+    operate(phone, "[role=dialog] footer .primary:enabled")
+    expect(headline(phone)).to_have_text("Choose what to pass.")
     secrets, announced = set(), set()
 
     def vote():
@@ -66,12 +67,16 @@ def test_a_whole_game_by_keyboard_announces_the_play_and_no_secret(screens, serv
             assert not [name for name in hand if name in page.locator("body").aria_snapshot()]
         operate(phone, ".folder")
         assert hand[0] in phone.get_by_role("region", name="Your agendas").aria_snapshot()
-        operate(phone, "[name=agenda]", "Space")
+        if server.view()["game"]["phase"] == "draft":
+            operate(phone, ".ways button:first-child")
+            operate(phone, ".agenda ~ .agenda .ways button:last-child")
+        else:
+            operate(phone, "[name=agenda]", "Space")
         operate(phone, ".lock:enabled")
 
     while (view := server.view())["game"]["phase"] != "over":
         details = view["details"]
-        news = [each["text"] for each in details["tallies"]]
+        news = [words(each["text"]) for each in details["tallies"]]
         if "reveal" in details:
             news.append(f"Red gains {details['reveal']['gains'][0]['vp']} VP")
         for text in set(news) - announced:

@@ -57,7 +57,7 @@ def test_processing_is_spoken_without_falling_behind_or_following_a_secret(scree
     says(display, "Red, your vote.")
     while not (view := server.view())["details"]["tallies"]:
         play_for(server, view["game"]["turn"])
-    tally = " ".join(each["text"] for each in view["details"]["tallies"])
+    tally = " ".join(words(each["text"]) for each in view["details"]["tallies"])
     says(display, tally)
 
     # The tally is heard out, and of the turns that began meanwhile only the one that still stands follows.
@@ -89,7 +89,9 @@ def test_processing_is_spoken_without_falling_behind_or_following_a_secret(scree
 
     while (view := server.view())["game"]["phase"] != "over":
         play_for(server, view["details"]["awaited"][0])
-    says(display, f"{view['details']['headline']} Final scores: Red, {view['game']['players'][0]['vp']}")
+    says(
+        display, f"{words(view['details']['headline'])} Final scores: Red, {view['game']['players'][0]['vp']}"
+    )
     assert display.evaluate("queued") == 0
     audit(display, "tv-sound")
     fits(display)

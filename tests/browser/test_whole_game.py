@@ -1,6 +1,17 @@
 from playwright.sync_api import expect
 
-from tests.browser.playing import TABLET, choose_agenda, fits, headline, moves_on, shows, tap, vote
+from companion.language.catalogue import words
+from tests.browser.playing import (
+    TABLET,
+    choose_agenda,
+    fits,
+    headline,
+    moves_on,
+    shows,
+    skip_ceremony,
+    tap,
+    vote,
+)
 
 
 def test_three_phones_and_a_display_play_from_the_draft_to_a_rematch(screens, server, audit):
@@ -9,11 +20,11 @@ def test_three_phones_and_a_display_play_from_the_draft_to_a_rematch(screens, se
     red = phones[1]
     expect(display.get_by_role("list", name="Seats")).to_contain_text("<b>Blue</b>")
     tap(red, "Set up a game")
-    red.get_by_label("Dealt by the companion").check()
+    red.get_by_label("We have no cards").check()
     audit(red, "phone-setup")
     tap(red, "Start Processing")
 
-    expect(headline(red)).to_have_text("Pass one agenda to <b>Blue</b>.")
+    expect(headline(red)).to_have_text("Choose what to pass.")
     secrets = [card["name"] for card in server.view(1)["you"]["hand"]]
     for page in (*phones.values(), display):
         assert not [name for name in secrets if name in page.locator("body").text_content()]
@@ -27,7 +38,7 @@ def test_three_phones_and_a_display_play_from_the_draft_to_a_rematch(screens, se
     while (view := server.view())["game"]["phase"] != "over":
         game, details = view["game"], view["details"]
         if "reveal" in details:
-            expect(display.locator(".reveal")).to_contain_text(details["reveal"]["why"])
+            expect(display.locator(".reveal")).to_contain_text(words(details["reveal"]["why"]))
             audit(red, "phone-reveal")
         if game["phase"] == "vote":
             if (game["turn"], details["lap"], game["round"]) == (1, 4, 1):
@@ -51,10 +62,10 @@ def test_three_phones_and_a_display_play_from_the_draft_to_a_rematch(screens, se
     screens.allow("status of 409")
     tap(red, "Undo")
     tap(red, "Undo it")
-    expect(display.get_by_text("The reveal is undone too")).to_be_visible()
+    expect(display.get_by_text("The reveal is undone")).to_be_visible()
     tap(red, "Redo")
     tap(red, "Play again")
-    expect(headline(display)).to_contain_text("pass an agenda left")
+    expect(headline(display)).to_contain_text("choose what to pass")
 
 
 def test_six_long_names_fit_a_tv_a_tablet_and_a_narrow_phone(screens, server, audit):
@@ -89,6 +100,7 @@ def test_six_long_names_fit_a_tv_a_tablet_and_a_narrow_phone(screens, server, au
             spaces = {lot["card"]: lot["open"] for lot in game["belt"]}
             move = max(server.view(seat)["moves"], key=lambda move: spaces.get(move.get("lot"), 0))
             assert server.move(move, seat).status == 200
+            skip_ceremony(server)
     assert seen == {"draft", "vote", "full-belt", "undo", "pick", "reveal", "over"}
 
 

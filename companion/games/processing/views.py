@@ -1,8 +1,11 @@
 """What may be shown. Each view is built up from public facts, never cut down from the state."""
 
-from msgspec import Struct
+from functools import reduce
 
-from companion.games.processing import belt, card_views, news, words
+from msgspec import Struct
+from msgspec.structs import replace
+
+from companion.games.processing import belt, card_views, narration, news
 from companion.games.processing.cards import FATES, Fate, Lot
 from companion.games.processing.moves import Source
 from companion.games.processing.setups import Rules
@@ -12,6 +15,7 @@ from companion.games.processing.state import (
     BeltLot,
     ByFate,
     Final,
+    Icons,
     Outcome,
     Phase,
     Reveal,
@@ -49,7 +53,9 @@ class TallyView(Struct, frozen=True):
     step: int
     slot: str | None
     fate: Fate | None
-    text: str
+    text: Message
+    hipsters: int
+    cows: int
 
 
 class VoteView(Struct, frozen=True):
@@ -64,16 +70,17 @@ class GainView(Struct, frozen=True):
     agenda: Text
     vp: int
     mad: int
-    terms: list[
-        tuple[str, Fate, int, int, int]
-    ]  # Kind, fate, icons, VP and Mad CAO: short, as there are many.
+    # Kind, fate, icons, VP and Mad CAO: short, as there are many.
+    terms: list[tuple[str, Fate, int, int, int]]
 
 
 class RevealView(Struct, frozen=True):
     round: int
     gains: list[GainView]
     overseer: int
-    why: str
+    why: Message | None
+    hipsters: ByFate  # The round's tally.
+    cows: ByFate
 
 
 class Describe(Struct, frozen=True):
@@ -84,8 +91,8 @@ class Describe(Struct, frozen=True):
 
 
 class Details(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    headline: str
-    advice: str
+    headline: Message
+    advice: Message
     awaited: list[int]
     step: int
     rules: Rules
@@ -144,8 +151,8 @@ def _details(state: State, choice: Choice) -> Details:
     opening = round_is_new and state.round == 1 and header.agendas == "scanned"
     revealing = state.reveals and (state.phase == "over" or round_is_new)
     return Details(
-        headline=words.headline(state, choice),
-        advice=words.advice(state, choice, next_slot),
+        headline=narration.headline(state, choice),
+        advice=narration.advice(state, choice, next_slot),
         awaited=_awaited(state),
         step=state.step,
         rules=header.rules,
@@ -159,7 +166,14 @@ def _details(state: State, choice: Choice) -> Details:
         hipsters=state.icons.hipsters,
         cows=state.icons.cows,
         tallies=[
-            TallyView(each.step, each.slot, each.fate, words.tally(state, each))
+            TallyView(
+                each.step,
+                each.slot,
+                each.fate,
+                narration.tally(state, each),
+                lots[each.card].hipsters,
+                lots[each.card].cows,
+            )
             for each in state.latest_tallies
         ],
         last_vote=VoteView(*state.last_vote) if state.last_vote else None,
@@ -190,6 +204,11 @@ def _describe(state: State, choice: Choice) -> Describe | None:
     return next((Describe(each.choice, each.seat) for each in state.undescribed if each.choice), None)
 
 
+def _icons(state: State, reveal: Reveal) -> tuple[ByFate, ByFate]:
+    icons = reduce(State.with_tally, reveal.tallied, replace(state, icons=Icons())).icons
+    return icons.hipsters, icons.cows
+
+
 def reveal_view(state: State, reveal: Reveal) -> RevealView:
     gains = [
         GainView(
@@ -201,4 +220,6 @@ def reveal_view(state: State, reveal: Reveal) -> RevealView:
         )
         for gain in reveal.gains
     ]
-    return RevealView(reveal.round, gains, reveal.overseer, words.new_overseer(state, reveal))
+    return RevealView(
+        reveal.round, gains, reveal.overseer, narration.new_overseer(state, reveal), *_icons(state, reveal)
+    )

@@ -1,10 +1,19 @@
-"""Routes for following the game: skipping a reveal, and asking how the scores came about."""
+"""Routes for following the game: skipping a reveal, explaining the scores, the coach and practice."""
+
+from typing import Annotated
 
 from flask import Blueprint, Response
+from msgspec import Meta, Struct
 
-from companion.server.http import answer, at_table
+from companion.server.http import answer, at_table, body
+from companion.server.routes.seats import Switch
 from companion.table.loop import Loop
+from companion.table.play.practice import start_practice
 from companion.table.table import Table
+
+
+class Newcomer(Struct, forbid_unknown_fields=True):
+    name: Annotated[str, Meta(max_length=1000)] | None = None
 
 
 def routes(loop: Loop) -> Blueprint:
@@ -21,5 +30,19 @@ def routes(loop: Loop) -> Blueprint:
             return match.game.scores(match.state)
 
         return answer(at_table(loop, explain))
+
+    @blueprint.put("/coach")
+    def coach() -> Response:
+        on = body(Switch).on
+        return answer(at_table(loop, lambda table, _: table.coach.switch(table.lifecycle.live(), on)))
+
+    @blueprint.post("/practice")
+    def practice() -> Response:
+        name = body(Newcomer).name
+
+        def start(table: Table, now: float) -> object:
+            return start_practice(table.lifecycle, table.seating, table.joining, name, now)
+
+        return answer(at_table(loop, start))
 
     return blueprint

@@ -1,6 +1,7 @@
 """What the LEDs tell a table that has no screen."""
 
 from companion.games.lights import AMBER, BLACK, GOLD, KEY_COLORS, SEAT_COLORS, WHITE, dim
+from companion.language.catalogue import words
 from tests.games.processing.playing import ready_to_vote, vote, votes
 from tests.support.processing import lot, run_until, sit_and_begin
 
@@ -45,7 +46,7 @@ def test_a_tallied_lots_row_says_where_it_goes(table):
     vote(table, 1, "d", "probe")
     table.wait(5)
     assert table.watch("slot-d")[1:] == [{PROBE, dim(PROBE)}] * 7
-    assert table.view()["details"]["tallies"][0]["text"] == "Lot 4 (D) is probed."
+    assert words(table.view()["details"]["tallies"][0]["text"]) == "Lot 4 (D) is probed."
 
 
 def test_a_tied_lot_goes_under_the_deck(table):
@@ -55,7 +56,7 @@ def test_a_tied_lot_goes_under_the_deck(table):
     assert table.watch("slot-d")[0] >= {PROCESS, PROBE, FREE}
     table.wait(2)
     assert table.is_dark("slot-d")
-    assert "under the deck, face up" in table.view()["details"]["tallies"][0]["text"]
+    assert "under the deck, face up" in words(table.view()["details"]["tallies"][0]["text"])
 
 
 def test_before_a_sixth_lot_the_table_is_told_which_must_leave(table):
@@ -65,7 +66,7 @@ def test_before_a_sixth_lot_the_table_is_told_which_must_leave(table):
     table.scan("L05")
     for seat in (1, 2, 3):
         vote(table, seat, "b", "free")
-    assert "Lot 1 leaves slot A: it is freed" in table.view()["details"]["advice"]
+    assert "Lot 1 leaves slot A: it is freed" in words(table.view()["details"]["advice"])
     assert table.watch("slot-a")[1] == {FREE, dim(FREE)}
 
 

@@ -1,45 +1,76 @@
 // Processing on the shared screen.
 
+import { t, words } from "../../lib/words.js";
+import { belt } from "./belt.js";
 import { actions } from "./entry.js";
-import { common, reveal } from "./pieces.js";
+import { ballot, bins, choice, endPractice, lately, lesson, playerOf, players, reveal, stage } from "./pieces.js";
+import { review } from "./review.js";
+import { scene } from "./scenes.js";
+import { playing } from "./tallies.js";
 
-const BELT_LENGTH = 5;
-const HEADLINE_FITS = 30;
+const HEADLINE_FITS = 28;
 
-const POSTERS = {
-  draft: { title: "Agendas are changing hands", text: "Each pays VP for some fates of cows and hipsters, and Mad for others. Most VP wins, but most Mad is out. On your phone, pass on your worst." },
-  pick: { title: "Choose your master", text: "Your phone shows what each agenda would score. The last pick reveals all.", byScan: true },
-};
+function length(headline) {
+  const letters = words(headline).length;
+  return letters > 2 * HEADLINE_FITS ? "very long" : letters > HEADLINE_FITS && "long";
+}
+
+/** The bins as machines, and the deck, where a tied lot goes. A card that was just flipped lies over the deck. */
+function works({ game, details }, counts, tallies, flipped) {
+  const at = (name) => tallies.filter((each) => each.name === name).pop()?.scene ?? scene(name);
+  const checking = flipped && !at("tie").playing;
+  return {
+    checking,
+    bins: counts.map((bin) => ({ ...bin, scene: at(bin.fate) })),
+    deck: !details.by_tokens && !checking && { scene: at("tie"), down: t("screen.deck", { count: details.deck_left }), up: t("screen.face-up", { count: game.face_up.length }) },
+  };
+}
 
 export default function display(view, screen) {
   const { game, details } = view;
   const live = !screen.replay;
-  const shown = common(view, screen, live);
+  const shown = live ? reveal(view, screen) : review(view, screen);
   const doing = live ? actions(view, screen) : {};
+  if (shown.staged) {
+    const headline = shown.headline ?? t("belt.revealing");
+    return { ...shown, ...(shown.bins && works(view, shown.bins, [])), headline, length: length(headline), question: doing.question };
+  }
+
   const over = game.phase === "over";
-  const busy = details.describe || details.chosen_slot || details.chosen_lot;
-  const revealing = details.reveal && (over || !live || !(busy || screen.memory.read === game.round));
-  const dismiss = live && !over && (() => screen.remember({ read: game.round }));
-  const playing = !revealing && !doing.describing;
-  const poster = playing && POSTERS[game.phase];
-  const briefing = live && playing && !game.belt.length && !details.chosen_lot && details.briefing;
-  const beltShown = playing && !poster && !briefing && !details.by_tokens;
+  const { slot, doubled } = choice(view, screen);
+  const busy = details.describe || slot || doubled || details.chosen_lot;
+  const sheet = (over || !busy) && shown.review;
+  const inPlay = !sheet && !doing.describing && !over;
+  const poster = inPlay && ["draft", "pick"].includes(game.phase) && game.phase;
+  const briefing = live && inPlay && !game.belt.length && !details.chosen_lot && details.briefing;
+  const onBelt = inPlay && !poster && !briefing && !details.by_tokens;
+  const due = live && Boolean(game.turn);
+  const coached = live && !doing.describing && lesson(view, screen);
+  const tallies = playing(view, screen);
+  const winners = game.players.filter((each) => each.outcome === "winner");
   return {
-    ...shown,
     ...doing,
-    length: details.headline.length > 2 * HEADLINE_FITS ? "very long" : details.headline.length > HEADLINE_FITS && "long",
+    ...(inPlay && game.phase !== "draft" && !briefing && works(view, bins(details), tallies, doing.flipped)),
+    over,
+    stage: stage(view),
+    endPractice: endPractice(view, screen),
+    headline: details.headline,
+    length: length(details.headline),
     up: game.turn,
-    advice: live && (over || !revealing) && details.advice,
-    reveal: revealing && { ...reveal(details.reveal, game), dismiss },
-    form: !revealing && doing.form,
-    poster,
-    byScan: poster?.byScan && details.agendas_from === "scanned",
+    crowned: over && scene("winner", winners.map(({ seat }) => `seat${seat}`)),
+    advice: live && !coached && details.advice,
+    lesson: coached,
+    review: sheet,
+    finals: shown.finals,
+    form: !sheet && doing.form,
+    poster: poster && { title: t(`screen.${poster}-title`), text: t(`screen.${poster}-text`) },
+    byScan: poster === "pick" && details.agendas_from === "scanned",
     briefing,
-    beltShown,
-    ballot: beltShown && shown.ballot,
-    incoming: game.belt.length < BELT_LENGTH && details.next_slot,
-    bins: playing && game.phase !== "draft" && !briefing && shown.bins,
-    lately: [shown.lately, ...(details.adjustments ?? []).slice(-1)].join(" ").trim(),
-    deck: details.by_tokens || over ? "" : ` · ${details.deck_left} in the deck`,
+    belt: onBelt && belt(view, screen, due),
+    rolled: [{ key: game.belt.map((lot) => lot.card).join() }],
+    ballot: onBelt && due && ballot(view, screen, playerOf(game, game.turn), true),
+    news: over ? [] : [...lately(view, screen), ...(details.adjustments ?? []).slice(-1)],
+    quip: inPlay ? tallies.pop()?.quip : null,
+    players: !over && players(view, screen),
   };
 }

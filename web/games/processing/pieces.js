@@ -1,75 +1,21 @@
 // What the phone and the display both draw.
 
 import { load } from "../../lib/dom.js";
-import { capital, count } from "../../lib/ui.js";
-
-export const FATES = ["process", "probe", "free"];
-export const DONE = { process: "processed", probe: "probed", free: "freed" };
-export const ONE = { hipsters: "hipster", cows: "cow" };
-
-const MOST_DRAWN = 8;
-const VERDICTS = {
-  winner: "Promoted to middle management",
-  probed: "Selected for further study",
-  meat: "Thank you for your service",
-  processed: "Upset the CAO. Now a sausage",
-};
+import { attempt } from "../../lib/ui.js";
+import { t } from "../../lib/words.js";
+import { FATES } from "./face.js";
 
 export const lazily = (file) => load(`/web/games/processing/${file}`);
-export const nameOf = (game, seat) => game.players.find((each) => each.seat === seat)?.name;
+export const playerOf = (game, seat) => game.players.find((each) => each.seat === seat);
+export const nameOf = (game, seat) => playerOf(game, seat)?.name;
 
-const repeat = (number, item) => Array(number).fill(item);
+/** A file's exports, once it has come. The screen is drawn again then. */
+export const loaded = (screen, file) => screen.fetched(`processing/${file}`, () => lazily(file));
 
-/** Draws so many of an icon, or one with a figure if they would not fit. */
-const icons = (number, icon) => (number > MOST_DRAWN ? [{ icon, times: number }] : repeat(number, { icon }));
+export const bins = ({ hipsters, cows }) =>
+  FATES.map((fate) => ({ fate, label: t(`belt.done-${fate}`), hipsters: hipsters[fate], cows: cows[fate] }));
 
-export const cargo = (lot) =>
-  Object.entries(ONE).filter(([kind]) => lot[kind]).map(([kind, one]) => count(lot[kind], one)).join(" and ");
-
-function beltLot({ card, slot, votes, open }, details) {
-  const lot = details.lots[card];
-  const cast = FATES.filter((fate) => votes[fate]).map((fate) => `${votes[fate]} ${fate}`);
-  const spaces = [...FATES.flatMap((fate) => icons(votes[fate], fate)), ...icons(open, null)];
-  return {
-    key: card,
-    slot,
-    name: lot.name,
-    riders: [...icons(lot.hipsters, "hipster"), ...icons(lot.cows, "cow")],
-    letters: Math.max(...lot.name.split(/[ -]/).map((word) => word.length)),
-    spaces,
-    across: [5, 6].includes(spaces.length) ? 3 : 4,
-    leaving: details.round_end_slots.includes(slot),
-    summary: `${cargo(lot)}. Votes: ${cast.join(", ") || "none"}. ${count(open, "open space")}.`,
-  };
-}
-
-function voting({ game, details, you }, screen) {
-  const voter = game.players.find((each) => each.seat === game.turn);
-  const { slot = details.chosen_slot, doubled = details.chosen_double ?? false } = screen.draft;
-  const lot = game.belt.find((each) => each.slot === slot);
-  const send = voter.seat === you?.seat ? screen.move : screen.moveForTable;
-  const vote = (fate) => {
-    screen.memory.read = game.round;
-    send({ do: "vote", seat: voter.seat, lot: lot.card, fate, doubled });
-  };
-  return {
-    slot,
-    prompt: !lot ? "Tap a lot first" : doubled ? `Two votes on ${slot}, once a game` : `A fate for lot ${slot}`,
-    proxy: you && voter.seat !== you.seat && voter.name,
-    fates: FATES.map((fate) => ({
-      fate,
-      label: capital(fate),
-      note: `${voter.tokens[fate]} left`,
-      off: !lot || !voter.tokens[fate],
-      run: () => vote(fate),
-    })),
-    doubled,
-    double: voter.doubler && (() => screen.set({ doubled: !doubled })),
-  };
-}
-
-function players({ game, details, table }) {
-  const longest = (track, least) => Math.max(least, ...game.players.map((each) => each[track]));
+export function players({ game, details, table }, screen) {
   const counted = !details.by_tokens && ["flip", "vote"].includes(game.phase);
   return game.players.map((player) => ({
     ...player,
@@ -78,88 +24,66 @@ function players({ game, details, table }) {
     overseer: player.seat === game.overseer,
     scanning: table.scanning === player.seat,
     bot: table.seats.some((each) => each.seat === player.seat && each.bot),
-    purse: counted ? FATES.map((fate) => ({ fate, left: player.tokens[fate], spent: !player.tokens[fate] })) : [],
-    vpShare: player.vp / longest("vp", 30),
-    madShare: player.mad / longest("mad", 15),
+    purse: counted ? FATES.map((fate) => token(player, fate)) : [],
+    explain: !screen.replay && (async () => (await lazily("scores")).explain(screen, player.seat)),
   }));
 }
 
-function finals({ game, details }) {
-  const places = Object.keys(VERDICTS);
-  const sum = ({ scored, doubler, passive }) =>
-    [`${scored} scored`, doubler && `${doubler} doubler`, passive && `${passive} passive aggressive`].filter(Boolean).join(" + ");
-  return (details.finals ?? [])
-    .map((final) => ({
-      ...game.players.find((each) => each.seat === final.seat),
-      sum: sum(final),
-      verdict: VERDICTS[final.outcome],
-    }))
-    .sort((a, b) => places.indexOf(a.outcome) - places.indexOf(b.outcome) || b.vp - a.vp);
+function token({ tokens }, fate) {
+  return { fate, left: tokens[fate], spent: !tokens[fate], label: t(`belt.fate-${fate}`), note: t("belt.left", { count: tokens[fate] }) };
 }
 
-export function reveal({ round, gains, why }, game) {
-  const term = ([kind, fate, number, vp, mad]) => ({
-    fate,
-    number,
-    one: ONE[kind],
-    words: `${DONE[fate]} ${number === 1 ? ONE[kind] : kind}:`,
-    vp,
-    mad,
-  });
+/** There is one choice, and it is the table's. This screen only runs ahead by what it has just sent. */
+export function choice({ details }, screen) {
+  const sent = screen.pending.filter((move) => move.do === "choose");
+  return Object.assign({ slot: details.chosen_slot, doubled: details.chosen_double ?? false }, ...sent);
+}
+
+/** The fate buttons of `voter`, which work only when `due`. */
+export function ballot(view, screen, voter, due) {
+  const { slot, doubled } = choice(view, screen);
+  const lot = due && view.game.belt.find((each) => each.slot === slot);
+  const send = voter.seat === view.you?.seat ? screen.move : screen.moveForTable;
   return {
-    template: "processing-reveal",
-    round,
-    why,
-    gains: gains.map((gain, place) => ({
-      ...gain,
-      place,
-      name: nameOf(game, gain.seat),
-      terms: gain.terms.map(term).filter((each) => each.vp || each.mad),
+    fates: FATES.map((fate) => ({
+      ...token(voter, fate),
+      off: !lot || !voter.tokens[fate],
+      run: () => send({ do: "vote", seat: voter.seat, lot: lot.card, fate, doubled }),
     })),
+    doubled: due && doubled,
+    idle: !due,
+    double: voter.doubler && (() => screen.move({ do: "choose", doubled: !doubled })),
   };
 }
 
-/** The reveal that is on show, as sentences to be heard. */
-export function gained({ game, details: { reveal } }) {
-  const gain = ({ seat, vp, mad }) => `${nameOf(game, seat)} gains ${vp} VP${mad ? ` and ${mad} Mad` : ""}.`;
-  return reveal && `Round ${reveal.round}. ${reveal.gains.map(gain).join(" ")} ${reveal.why}`.trim();
-}
-
-function stage({ game, details }) {
-  if (game.phase === "over") return "Case closed";
-  if (game.phase === "draft") return "The draft";
-  const step = game.phase === "pick" ? " · Scoring" : details.by_tokens ? "" : ` · Vote ${details.lap} of 6`;
-  return `Round ${game.round} of 3${step}`;
-}
-
-/** `mayVote` says whether this screen offers the vote that is due. */
-export function common(view, screen, mayVote) {
+/** What the voter has half chosen, or else what has just happened, as sentences. */
+export function lately(view, screen) {
   const { game, details } = view;
-  const ballot = mayVote && game.turn && voting(view, screen);
-  const last = details.last_vote;
-  const over = game.phase === "over";
-  return {
-    stage: stage(view),
-    headline: details.headline,
-    advice: details.advice,
-    briefing: details.briefing,
-    over,
-    ballot,
-    belt: (over ? [] : game.belt).map((lot, place) => ({
-      ...beltLot(lot, details),
-      front: place === 0,
-      chosen: lot.slot === (ballot ? ballot.slot : details.chosen_slot),
-      choose: ballot && (() => screen.set({ slot: lot.slot })),
-      idle: !ballot,
-    })),
-    bins: FATES.map((fate) => ({ fate, label: capital(DONE[fate]), hipsters: details.hipsters[fate], cows: details.cows[fate] })),
-    lately: [
-      last && !over && `On lot ${last.slot}, ${nameOf(game, last.seat)} voted ${last.fate}${last.doubled ? " twice" : ""}.`,
-      ...(over ? [] : details.tallies.map((tally) => tally.text)),
-    ].filter(Boolean).join(" "),
-    gained: gained(view),
-    adjustments: details.adjustments,
-    players: players(view),
-    finals: finals(view),
-  };
+  const { slot, doubled } = choice(view, screen);
+  const vote = details.last_vote;
+  const name = nameOf(game, game.turn);
+  if (slot) return [t(doubled ? "belt.choosing-doubled" : "belt.choosing", { name, slot })];
+  if (doubled) return [t("belt.doubling", { name })];
+  const voted = vote && t(vote.doubled ? `belt.voted-twice-${vote.fate}` : `belt.voted-${vote.fate}`, { name: nameOf(game, vote.seat), slot: vote.slot });
+  return [voted, ...details.tallies.map((tally) => tally.text)].filter(Boolean);
 }
+
+export function stage({ game, details, table }) {
+  if (game.phase === "over") return t("belt.stage-over");
+  if (game.phase === "draft") return t("belt.stage-draft");
+  const round = table.practice ? t("belt.stage-practice") : t("belt.stage-round", { round: game.round });
+  return game.phase === "pick" || details.by_tokens ? round : t("belt.stage-vote", { round, vote: details.lap });
+}
+
+/** What the reveal adds to a screen: while it is staged, everything. Its files are fetched during the picks. */
+export function reveal(view, screen) {
+  const { game, table } = view;
+  if (game.round === 1 && !["pick", "over"].includes(game.phase)) return {};
+  const ceremony = (table.beat || game.phase === "pick") && loaded(screen, "ceremony");
+  const review = loaded(screen, "review")?.review(view, screen);
+  return table.beat ? { staged: true, ...ceremony?.present(view, screen) } : { ...review };
+}
+
+export const endPractice = ({ table }, screen) => table.practice && (() => attempt(screen.api.delete("/games/live")));
+
+export const lesson = (view, screen) => view.table.coach && loaded(screen, "coach")?.lesson(view, screen);

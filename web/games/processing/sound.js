@@ -1,23 +1,42 @@
 // What the display says aloud in Processing.
 
-import { gained, nameOf } from "./pieces.js";
+import { t } from "../../lib/words.js";
+import { added, countSeconds, narration } from "./ceremony.js";
+import { nameOf } from "./pieces.js";
+import { gains } from "./review.js";
+
+const CHIMES = { open: "score", overseer: "score", audit: "drum", processed: "grind", probed: "beam", winner: "fanfare", process: "grind", probe: "beam", free: "cheer" };
 
 function due({ game, details }) {
   if (game.phase === "over") return null;
-  if (game.turn) return `${nameOf(game, game.turn)}, your vote.`;
-  if (details.describe) return details.headline;
+  if (game.turn) return t("screen.say-vote", { name: nameOf(game, game.turn) });
   // The headline lists who is left, and would be said again after each of them.
-  return { draft: "Everyone, pass an agenda.", pick: "Everyone, pick an agenda." }[game.phase] ?? details.headline;
+  return !details.describe && ["draft", "pick"].includes(game.phase) ? t(`screen.say-${game.phase}`) : details.headline;
+}
+
+/** A gain is said once: as it is counted, or else when the ceremony is skipped. */
+function gainCue({ game, details }, gain) {
+  const text = gains(nameOf(game, gain.seat), gain);
+  return { key: JSON.stringify([details.reveal.round, gain.seat, text]), once: true, text, news: true };
+}
+
+function staged(view) {
+  const { game, table: { beat } } = view;
+  // A card turns over with no words, as the last gain is still being read out.
+  if (beat.name === "turn") return { key: `turn ${beat.seat}`, chime: "card" };
+  const steps = Math.max(...game.players.flatMap(({ seat }) => [added(view, seat).vp ?? 0, added(view, seat).mad ?? 0]));
+  const cue = beat.name === "count" ? gainCue(view, added(view, beat.seat)) : { text: narration(view), news: true };
+  return { ...cue, chime: CHIMES[beat.name], count: { steps, seconds: countSeconds(steps) } };
 }
 
 export default function sound(view) {
-  const { game, details } = view;
-  const totals = game.players.map(({ name, vp, outcome }) => `${name}, ${vp}${outcome === "winner" ? "" : `, ${outcome}`}.`);
-  const ending = game.phase === "over" && `${details.headline} Final scores: ${totals.join(" ")}`;
+  const { game, details, table } = view;
+  if (table.beat) return [staged(view)];
+  const totals = game.players.map(({ name, vp }) => t("screen.say-total", { name, vp }));
   return [
-    ...details.tallies.map(({ text }) => ({ text, chime: "tally", news: true })),
-    { text: gained(view), chime: "score", news: true },
-    { text: ending, chime: "score", news: true },
+    ...details.tallies.map(({ text, fate }) => ({ text, chime: CHIMES[fate] ?? "tally", news: true })),
+    ...(details.reveal?.gains ?? []).map((gain) => gainCue(view, gain)),
+    { text: game.phase === "over" && t("screen.say-finals", { result: details.headline, totals }), news: true },
     { text: due(view), chime: "turn" },
   ];
 }
