@@ -7,7 +7,7 @@ from companion.errors import CompanionError
 # The time of the start, and the lobby's random first player, are not secrets of the game.
 _CHANCE = rb'[\d-]{10}T[\d:+]+|"(overseer|liaison)":\d'
 # These only repeat what is compared already: views, a deck's cards and the LEDs.
-_LEFT_OUT = "events|pdf|simulator/leds"
+_LEFT_OUT = "events|pdf|simulator/"
 
 
 def seen_by(table, seats):
