@@ -180,3 +180,13 @@ def test_a_buzz_set_that_only_the_browser_can_see_seats_a_player(screens, server
     page.get_by_role("button", name="Use this keyboard").click()
     page.evaluate("dispatchEvent(new Event('gamepadconnected'))")
     assert wait_until(lambda: seats(server)) == [2]
+
+
+def test_a_browser_that_has_the_host_key_needs_no_table_code(screens, serve):
+    screens.server = serve('host_key = "KEY-OF-THE-HOST"')
+    page = screens.open("/host#key=KEY-OF-THE-HOST", code=False)
+    wait_until(lambda: page.evaluate("localStorage['companion.host-key']"))
+    page.evaluate("localStorage.removeItem('companion.code')")
+    with page.expect_request("**/api/hardware/tests") as asked:
+        page.goto(screens.url("/hardware", code=False))
+    assert asked.value.headers["authorization"] == "Bearer KEY-OF-THE-HOST"

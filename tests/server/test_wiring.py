@@ -1,5 +1,8 @@
 """Who may wire what, and send keys."""
 
+import json
+from contextlib import closing
+
 import pytest
 
 from tests.support.served import wait_until
@@ -55,6 +58,19 @@ def test_a_phone_can_neither_assign_a_keyboard_nor_send_keys(table, method, path
     proxied = {"environ_base": {"HTTP_X_FORWARDED_FOR": "192.0.2.7"}}
     assert table.call(method, f"/api/hardware/{path}", body, **proxied).status_code == 403
     assert table.call(method, f"/api/hardware/{path}", body).status_code != 403
+
+
+def test_the_host_key_assigns_a_keyboard_from_anywhere_but_sends_no_keys(serve):
+    server = serve('host_key = "KEY-OF-THE-HOST"')
+
+    def status(path, body):
+        headers = {"Authorization": "Bearer KEY-OF-THE-HOST", "X-Forwarded-For": "192.0.2.7"}
+        with closing(server.connect()) as connection:
+            connection.request("PUT", f"/api/hardware/{path}", json.dumps(body), headers)
+            return connection.getresponse().status
+
+    assert status("wiring", KEYPAD) == 200
+    assert status("keys", {"key": "KEY_1", "down": True}) == 403
 
 
 def test_an_unassigned_keyboards_keys_are_never_reported(server):

@@ -182,7 +182,9 @@ class Controls:
         if self._chord(gesture, now) or (button in self._answered and gesture.kind != "repeat"):
             return
         if button == _UNDO:
-            self._undo(gesture)
+            if gesture.kind in ("tap", "long"):
+                self._answer(_UNDO)
+                self._undo(confirmed=gesture.kind == "long")
         elif not self._lifecycle.playing:
             self._between_games(gesture, now)
         elif button.seat and not self._lifecycle.match_of(button.seat):
@@ -227,18 +229,15 @@ class Controls:
             self._answer(*pair)
             confirmed = self._undoing.pop(seat) == SEAT_CONFIRM_SECONDS
             try:
-                self._undo(Gesture("long" if confirmed else "tap", _UNDO))
+                self._undo(confirmed, by=seat)
             except Refusal as refusal:
                 if refusal.code == "confirm":
                     self._undoing[seat] = SEAT_CONFIRM_SECONDS
                 raise
         return True
 
-    def _undo(self, gesture: Gesture) -> None:
-        if gesture.kind not in ("tap", "long"):
-            return
-        self._answer(_UNDO)
-        self._moves.undo(confirmed=gesture.kind == "long")
+    def _undo(self, confirmed: bool, by: int | None = None) -> None:
+        self._moves.undo(confirmed, by=by)
         self._cues.undone()
 
     def _between_games(self, gesture: Gesture, now: float) -> None:

@@ -1,10 +1,12 @@
 // The hardware page. #check is the quick check of every button, and #wiring learns which input each is on.
 // #wiring=PORT also listens to the keyboard on that port.
 
+import { client } from "../../lib/api.js";
 import { mount } from "../../lib/dom.js";
 import { takeKeys } from "../../lib/table/keys.js";
-import { attempt, enter } from "../../lib/ui.js";
+import { attempt, enter, ready } from "../../lib/ui.js";
 import { t } from "../../lib/words.js";
+import { hostKey } from "../host/calls.js";
 import { Bench } from "./bench.js";
 import { buttonName, inOrder, inputName, isPin, pods, segmentName, shortName } from "./names.js";
 import { usbDevices } from "./usb.js";
@@ -153,7 +155,13 @@ function render() {
   });
 }
 
-enter().then((api) => {
+/** With the host key, if this browser has it, as only the host may assign a keyboard. */
+async function signIn() {
+  const api = hostKey.get() && client(hostKey.get());
+  return api && (await api.get("/hardware").catch(() => null)) ? ready.then(() => api) : enter();
+}
+
+signIn().then((api) => {
   fill = mount(document.getElementById("page"), "hardware");
   bench = new Bench(api, { onPresses, onChange: render });
   addEventListener("hashchange", () => {
