@@ -135,7 +135,7 @@ def test_a_keypad_is_heard_only_once_assigned_and_one_key_changes_one_button(scr
 
     expect(devices.nth(1)).to_contain_text("Buttons for the whole table")
     changed = {each["name"]: each["inputs"] for each in hardware(server)["buttons"] if each not in before}
-    keypad = {"usb": "1-1.3", "key": "KEY_KP0", "model": "Simulated keyboard"}
+    keypad = {"usb": "1-1.3", "key": "KEY_KP0", "model": "SIM-Keyboard"}
     assert changed == {"undo": [{"pin": 1}, keypad], "seat6-process": []}
 
 

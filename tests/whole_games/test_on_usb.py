@@ -44,9 +44,9 @@ class Room:
 
     def vote(self, move):
         view = self.server.view()
-        slots = [lot["slot"] for lot in view["game"]["belt"]]
-        for slot in slots[: [lot["card"] for lot in view["game"]["belt"]].index(move.lot) + 1]:
-            self.press(move.seat, "red", lambda view, slot=slot: view["details"].get("chosen_slot") == slot)
+        wanted = next(lot["slot"] for lot in view["game"]["belt"] if lot["card"] == move.lot)
+        while (slot := self.server.view()["details"].get("chosen_slot")) != wanted:
+            self.press(move.seat, "red", lambda view, slot=slot: view["details"].get("chosen_slot") != slot)
             # The time that a key must be up for before it can be pressed again.
             time.sleep(0.06)
         if move.doubled:

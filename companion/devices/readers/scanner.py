@@ -82,6 +82,6 @@ class SimulatedScanner:
         self._layout = "us" if settings.layout == "auto" else settings.layout
 
     def send(self, data: bytes) -> None:
-        self._bus.plug(self._port, "keyboard", "Simulated barcode scanner")
+        self._bus.plug(self._port, "keyboard", "SIM-Scanner")
         for key, down in keystrokes(data.decode(errors="ignore"), self._layout):
             self._bus.key(self._port, key, down)

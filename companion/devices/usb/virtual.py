@@ -14,7 +14,8 @@ from companion.language.message import say
 
 MOST_DEVICES = 32
 
-_NAMES = {"buzz": "Simulated Buzz! set", "pad": "Simulated encoder", "keyboard": "Simulated keyboard"}
+# Product names, as a real device reports one.
+_NAMES = {"buzz": "SIM-Buzz", "pad": "SIM-Encoder", "keyboard": "SIM-Keyboard"}
 _AXIS_ENDS = {"-": 0, "+": 255}
 _AXIS_MIDDLE = 127
 
