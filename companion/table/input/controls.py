@@ -133,7 +133,7 @@ class Controls:
                 self._notices.post("refusal", refuse("two-holders").said if crowded else refusal.said)
             elif self._notices.notice is before:
                 public = news("card-refused", name=self._seating.name(holder.seat))
-                self._notices.post("refusal", public, aside=(holder.seat, refusal.message))
+                self._notices.post("refusal", public, aside=(holder.seat, refusal.said))
 
     def _holders(self, now: float) -> list[Holder]:
         held = [name for name, button in BUTTONS.items() if button.seat and self._is_holding(button)]
