@@ -174,9 +174,9 @@ class Table:
         aside = self.notices.aside[1] if self.notices.aside and self.notices.aside[0] == seat else None
         match = self.lifecycle.match_of(seat)
         if match is None:
-            return views.Own({"seat": seat, "hand": []}, (), aside)
+            return views.Own({"seat": seat, "hand": []}, (), aside and words(aside), aside)
         private = match.game.private(match.state, seat)
-        return views.Own(private.you, private.moves, aside)
+        return views.Own(private.you, private.moves, aside and words(aside), aside)
 
     def _light_up(self, public: Public, beat: Beat | None, now: float) -> None:
         match = self.lifecycle.match

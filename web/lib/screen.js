@@ -226,7 +226,7 @@ export class Screen {
   }
 
   #notices = ({ claims, instruction }) => {
-    const { table, trouble_said, aside } = this.view;
+    const { table, trouble_said, aside_said: aside } = this.view;
     const faults = [trouble_said, ...table.faults].filter(Boolean);
     const [game, read] = (warningsRead.get() ?? "").split(" ").map(Number);
     return {

@@ -53,4 +53,5 @@ class Shared(Struct, frozen=True):
 class Own(Struct, frozen=True):
     you: object = None
     moves: Sequence[Move] = ()
-    aside: Text | None = None  # Why this seat's card was refused.
+    aside: str | None = None  # Why this seat's card was refused, in English.
+    aside_said: Text | None = None

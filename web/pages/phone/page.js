@@ -1,11 +1,12 @@
 // The phone: find a seat, then play from it.
 
 import { client, playerName, seatToken, stored } from "../../lib/api.js";
-import { claimSeat } from "../../lib/claims.js";
 import { load } from "../../lib/dom.js";
 import { Screen, loadPart } from "../../lib/screen.js";
 import { SEATS, attempt, confirmed, enter, say, seatColour } from "../../lib/ui.js";
 import { t } from "../../lib/words.js";
+
+const CLAIMS = "/web/lib/claims.js";
 
 const page = document.getElementById("page");
 const holder = new URLSearchParams(location.search).get("as") ?? "phone";
@@ -27,6 +28,7 @@ async function sit(screen, request) {
     screen.render();
     return wanted;
   }
+  const { claimSeat } = await load(CLAIMS);
   const secret = await attempt(claimSeat(screen.api, request, waiting));
   asking.forget();
   screen.asking = null;
@@ -70,6 +72,7 @@ function joining({ table }, screen) {
 }
 
 async function findSeat() {
+  load(CLAIMS);
   const screen = new Screen(await enter());
   const running = screen.run(page, "joining", joining);
   if (asking.get()) sit(screen, JSON.parse(asking.get()));

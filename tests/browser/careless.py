@@ -1,0 +1,351 @@
+"""A table of careless people: a seeded random walk in real browsers, with three phones and a display.
+
+It checks that no gesture makes two moves, that the screens agree with the table, that no secret shows in the
+wrong page, and that every state has a way on. A seed fixes the choices, but not the deal or the timing.
+"""
+
+import json
+import random
+import re
+from collections import Counter
+from pathlib import Path
+
+from companion.language.catalogue import words
+from tests.browser.playing import TABLET, tap
+from tests.support.served import wait_until
+
+GAMES = {
+    "processing": {"lots": "dealt", "agendas": "dealt"},
+    "rat-race": {},
+    "scoreboard": {},
+}
+NAMES = {1: "Ann", 2: "Bo", 3: "Cy", 4: "Dee"}
+SCRIPTED = 4  # Rat Race takes four, so a script holds that seat's token.
+# These end the evening, or need what the walk does not have.
+AVOIDED = re.compile(r"Renew|Shut down|Language|Put the game away|Remove|Add |Practi|Take me off|TV|[Ss]ound")
+DOUBLE_TAP_MS = 450
+SPY = Path(__file__).with_suffix(".js").read_text()
+
+
+def pin_of(seat):
+    return str(seat) * 4
+
+
+class Phone:
+    def __init__(self, page, seat):
+        self.page, self.seat = page, seat
+        self.unlocked = None  # The seat whose PIN was last typed here.
+
+    def kept(self, name):
+        return self.page.evaluate("(name) => localStorage[`companion.${name}.phone`]", name)
+
+    def credentials(self):
+        token, loans = self.kept("seat"), json.loads(self.kept("guests") or "{}")
+        owner = loans.pop("owner", None)
+        guests = [f"{each}.{pin_of(seat)}" for seat, each in loans.items()]
+        return [*guests, *([f"{token}.{pin_of(owner)}"] if owner else []), *([token] if token else [])]
+
+    def has(self, selector):
+        return self.page.locator(selector).count() > 0
+
+    def seat_shown(self, within):
+        icons = self.page.locator(f'{within} [icon^="seat"]')
+        found = icons.evaluate_all("(icons) => icons.map((each) => each.getAttribute('icon'))")
+        return int(found[0][-1]) if found else None
+
+
+class CarelessTable:
+    def __init__(self, screens, server, seed):
+        self.screens, self.server, self.rng = screens, server, random.Random(seed)
+        self.phones = [Phone(screens.phone(seat, NAMES[seat], script=SPY), seat) for seat in (1, 2, 3)]
+        self.display = screens.display(TABLET, script=SPY)
+        self.pages = [*(each.page for each in self.phones), self.display]
+        self.scripts_token = server.ok("POST", "/api/seats", {"seat": SCRIPTED, "name": NAMES[SCRIPTED]})[
+            "token"
+        ]
+        self.done, self.story = Counter(), []
+        self._refused, self._typed, self._made_public = set(), {}, set()
+        screens.allow(*(f"status of {status}" for status in (400, 401, 403, 409)))
+
+    def play(self, game, steps):
+        self._typed, self._made_public = {}, set()
+        gestures = {self.tap: 8, self.double_tap: 7, self.tap_during_change: 3, self.move_on: 7, self.undo: 2}
+        gestures |= {self.reload: 1, self.go_back: 2, self.lend: 1, self.claim: 1, self.type: 1}
+        # Each comes at least once, however short the walk.
+        walk = [
+            *gestures,
+            *self.rng.choices([*gestures], [*gestures.values()], k=max(steps - len(gestures), 0)),
+        ]
+        self.rng.shuffle(walk)
+        self._start(game)
+        for gesture in walk:
+            if not self.server.view()["table"]["playing"] and self.rng.random() < 0.3:
+                self._start(game)
+            phone = self.rng.choice(self.phones)
+            self.story.append(f"{gesture.__name__} at seat {phone.seat}")
+            self._get_back_in(phone)
+            gesture(phone)
+            self.done[gesture.__name__] += 1
+            self.check()
+        self._finish()
+
+    # Gestures
+
+    def tap(self, phone, act=None):
+        page = self.display if self.rng.random() < 0.15 else phone.page
+        controls = [
+            each
+            for each in enumerate(page.evaluate("careless.controls()"))
+            if not AVOIDED.search(each[1]["label"])
+        ]
+        if not controls:
+            return
+        index, control = self.rng.choices(controls, [4 if each["inGame"] else 1 for _, each in controls])[0]
+        self.story.append(f"  {control['label'][:60]!r}{' on the display' if page is self.display else ''}")
+        where = page.evaluate("(index) => careless.aimAt(index)", index)
+        (act or page.mouse.__class__.click)(page.mouse, *where)
+        page.wait_for_timeout(60)
+        moves, downs = page.evaluate("[[...careless.moves.values()], careless.downs]")
+        # A busy machine can make two slow taps of a double one.
+        taps = len(downs) if control["repeats"] or downs[-1] - downs[0] > DOUBLE_TAP_MS else 1
+        # The draft's one choice is sent as a move for each side.
+        sides = Counter(move.get("to") for move in moves)
+        assert max(sides.values(), default=0) <= taps, f"One gesture made these moves: {moves}"
+        self.done["moves by tap"] += len(moves)
+
+    def double_tap(self, phone):
+        def twice(mouse, x, y):
+            mouse.click(x, y)
+            phone.page.wait_for_timeout(self.rng.choice((0, 60, 150, 300)))
+            mouse.click(x + self.rng.randint(-6, 6), y + self.rng.randint(-6, 6))
+
+        self.tap(phone, twice)
+
+    def tap_during_change(self, phone):
+        def slowly(mouse, x, y):
+            mouse.move(x, y)
+            mouse.down()
+            self._make_a_move()
+            mouse.up()
+
+        self.tap(phone, slowly)
+
+    def move_on(self, _):
+        for _ in range(self.rng.choice((1, 1, 3, 12))):
+            self._make_a_move()
+
+    def undo(self, phone):
+        self._close_dialogs(phone.page)
+        if self._press(phone.page, "Undo"):
+            wait_until(
+                lambda: phone.has("dialog, .toast") or not phone.has('[aria-label="Undo"]'),
+                "an answer to Undo",
+            )
+            self._press(phone.page, "Undo it")
+
+    def reload(self, phone):
+        phone.page.reload()
+        phone.unlocked = None
+
+    def go_back(self, phone):
+        address = phone.page.url
+        if phone.has("dialog") or self.server.view()["table"]["playing"]:
+            playing = self.server.view()["table"]["playing"]
+            phone.page.go_back()
+            assert phone.page.url == address or not playing, "Back left the game."
+            if phone.page.url != address:
+                phone.page.goto(address)
+
+    def type(self, phone):
+        box = phone.page.locator("main textarea:visible")
+        if box.count() and not phone.has("dialog"):
+            text = f"secret-{len(self.story)}-x"
+            self._typed[text] = phone.seat_shown(".bar")
+            box.first.fill(text)
+
+    def lend(self, phone):
+        self._close_dialogs(phone.page)
+        guests = [each for each in self.phones if each is not phone and not each.kept("guests")]
+        if guests and phone.seat_shown(".bar") == phone.seat:
+            tap(phone.page, "Menu")
+            tap(phone.page, "Lend this phone")
+            phone.page.locator(f'dialog button:has([icon="seat{self.rng.choice(guests).seat}"])').click()
+            phone.page.locator(".keypad").wait_for()
+            self._get_back_in(phone)
+
+    def claim(self, phone):
+        """The phone loses what it knew, and reloads while it asks for its seat again."""
+        phone.page.evaluate(
+            "['seat', 'guests'].forEach((name) => localStorage.removeItem(`companion.${name}.phone`))"
+        )
+        phone.page.reload()
+        self._get_back_in(phone, reloading=True)
+
+    # Checks
+
+    def check(self):
+        wait_until(lambda: self._agree(), "the screens to agree with the table")
+        secrets = self._secrets()
+        shown = [(phone.page, self._may_show(phone)) for phone in self.phones]
+        for page, seat in [*shown, (self.display, None)]:
+            content = page.evaluate("careless.content()")
+            leaked = {text: owner for text, owner in secrets.items() if owner != seat and text in content}
+            # Bots may have revealed it since the hands were read.
+            assert not (leaked and leaked.items() & self._secrets().items()), (
+                f"Seat {seat}'s page shows {leaked}."
+            )
+            wait_until(lambda page=page: page.evaluate("careless.controls().length"), "a control on the page")
+        unexpected = [
+            each for each in self.screens.errors if not any(text in each for text in self.screens.allowed)
+        ]
+        assert not unexpected, unexpected
+
+    def _agree(self):
+        view = self.server.view()
+        table, text = view["table"], self.display.evaluate("document.body.textContent")
+        facts = [each["name"] for each in table["seats"] if each.get("claimed")]
+        if table["playing"] and not table["beat"] and "headline" in view["details"]:
+            facts.append(words(view["details"]["headline"]))
+        tools = (
+            "[...document.querySelectorAll('.tools button')].map((each) => each.getAttribute('aria-label'))"
+        )
+        expected = (table["can_undo"], table["can_redo"])
+        drawn = [page.evaluate(tools) for page in self.pages]
+        return all(fact in text for fact in facts) and all(
+            ("Undo" in each, "Redo" in each) == expected for each in drawn if each
+        )
+
+    def _may_show(self, phone):
+        seat = phone.seat_shown(".bar")
+        if phone.kept("guests"):
+            assert seat in (None, phone.unlocked, *([phone.seat] if not phone.has(".strip") else [])), (
+                "A seat opened with no PIN."
+            )
+        else:
+            assert seat in (None, phone.seat, phone.unlocked), "A phone shows another's seat."
+        return seat
+
+    def _secrets(self):
+        """Text that only one seat may see, and that seat."""
+        views = self._seats_views()
+        hands = {card["name"]: seat for seat, view in views.items() for card in view["you"].get("hand", ())}
+        public = self.server.call("GET", "/api/view").body.decode()
+        known = {words(text): seat for text, seat in (hands | self._typed).items()}
+        self._made_public |= {text for text in known if text in public}
+        return {text: seat for text, seat in known.items() if text not in self._made_public}
+
+    # Ways on
+
+    def _seats_views(self):
+        views = {}
+        for secret in {
+            self.scripts_token,
+            *(each for phone in self.phones for each in phone.credentials()),
+        } - self._refused:
+            answer = self.server.call("GET", "/api/view", secret=secret)
+            if answer.status == 200:
+                seat = answer.json["you"]["seat"]
+                views[seat], self.server.tokens[seat] = answer.json, secret
+            elif "." in secret:
+                self._refused.add(secret)  # Trying it again would count as guessing.
+        return views
+
+    def _make_a_move(self):
+        moves = [(move, seat) for seat, view in sorted(self._seats_views().items()) for move in view["moves"]]
+        view = self.server.view()
+        awaited = [each for each in moves if each[1] in (view["details"] or {}).get("awaited", ())]
+        if view["table"]["game"] == "scoreboard":
+            self.server.move({"do": "score", "player": self.rng.randint(1, 4), "track": "vp", "by": 1})
+        elif moves:
+            self.server.move(*self.rng.choice(awaited or moves))
+        self._secrets()
+
+    def _press(self, page, label):
+        """Taps it if it is there, once it can hear."""
+        script = """(label) => {
+            const index = careless.controls().findIndex((each) => each.label.startsWith(label));
+            if (index < 0) return "gone";
+            const where = careless.aimAt(index);
+            return careless.found[index].contains(document.elementFromPoint(...where)) && where;
+        }"""
+        where = page.wait_for_function(script, arg=label, polling=30).json_value()
+        return where != "gone" and not page.mouse.click(*where)
+
+    def _close_dialogs(self, page):
+        while page.locator("dialog").count():
+            page.keyboard.press("Escape")
+
+    def _get_back_in(self, phone, reloading=False):
+        """From wherever the phone has got to, its holder can reach a seat by what is on the screen."""
+        page = phone.page
+
+        def step():
+            nonlocal reloading
+            if phone.has(".tools"):
+                return True
+            if phone.has(".keypad"):
+                self._key_in(phone)
+            elif phone.has(".holders"):
+                self._close_dialogs(page)
+                self._press(
+                    page, self.rng.choice(page.locator(".holders button").all_text_contents() or ["I’m"])[:6]
+                )
+            elif phone.has("dialog"):
+                self._press(page, "Ask the table") or self._close_dialogs(page)
+            elif phone.has(".seat-picker") and not phone.has("[data-pending]"):
+                self._press(page, words({"say": f"common.seat-{phone.seat}"}))
+            elif reloading and phone.kept("claim"):
+                reloading = page.reload() and False
+            self._allow_claims()
+            return False
+
+        wait_until(step, f"seat {phone.seat}'s phone to find a way on")
+
+    def _key_in(self, phone):
+        seat = phone.seat_shown("h1")
+        if seat and not phone.has(".dots [data-full]"):
+            phone.unlocked = seat
+            phone.page.keyboard.type(pin_of(seat))
+
+    def _allow_claims(self):
+        for each in self.server.view()["table"]["seats"]:
+            if each.get("claimed"):
+                self.server.call("POST", f"/api/seats/{each['seat']}/claim", secret=self.scripts_token)
+
+    def _everyone_back(self):
+        """Each player on their own phone, and no bots."""
+        for _ in range(2):
+            for phone in self.phones:
+                self._close_dialogs(phone.page)
+                self._get_back_in(phone)
+        for seat in NAMES:
+            self.server.call("PUT", f"/api/seats/{seat}/bot", {"on": False})
+
+    def _start(self, game):
+        self._everyone_back()
+        self.server.begin(game=game, abandon=True, **GAMES[game])
+        self._typed, self._made_public = {}, set()
+
+    def _finish(self):
+        """Whatever the walk did, the game can still be played to its end."""
+        self.story.append("finish")
+        self._everyone_back()
+        if self.server.view()["table"]["game"] == "scoreboard":
+            self.server.move({"do": "finish"})
+        for _ in range(2000):
+            if not self.server.view()["table"]["playing"]:
+                return self.check()
+            self._make_a_move()
+        raise AssertionError("The game cannot be finished.")
+
+
+def walk(screens, server, seed, steps):
+    table = CarelessTable(screens, server, seed)
+    try:
+        for game in GAMES:
+            table.play(game, steps)
+    except Exception as error:
+        error.add_note("\n".join([f"Seed {seed}, after:", *table.story[-14:]]))
+        error.add_note("\n".join(f"--- {page.inner_text('body')[:700]!r}" for page in table.pages))
+        raise
+    return table.done
