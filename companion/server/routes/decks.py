@@ -93,6 +93,7 @@ def routes(loop: Loop) -> Blueprint:
         if "check" not in request.args:
             store = library.add if "new" in request.args else library.put
             at_table(loop, lambda *_: store(name, sheet.game, sheet.deck))
+            at_table(loop, lambda table, _: table.lifecycle.catch_up())
         found: dict[str, object] = {
             "game": sheet.game,
             "summary": words(formats[sheet.game].summary(sheet.deck), language()),
@@ -117,6 +118,7 @@ def routes(loop: Loop) -> Blueprint:
             game, before = fetch(name)
             after = editing.edited(library.formats[game], before, wanted)
             swapped = at_table(loop, lambda *_: library.swap(name, before, after))
+            at_table(loop, lambda table, _: table.lifecycle.catch_up())
             return shown(game, after) if swapped else None
 
         for _ in range(_TRIES):
