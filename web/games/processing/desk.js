@@ -25,7 +25,7 @@ function firstTap({ game, details, you }, screen, question) {
     cancel: () => screen.move({ do: "cancel" }),
     numbers: [
       ...FEW_HIPSTERS.map((count) => tap(String(count), t("cards.hipsters", { count }), icons(count, "hipster"), { hipsters: count })),
-      tap(`${FEW_HIPSTERS.length}+`, t("cards-desk.more-hipsters"), icons(FEW_HIPSTERS.length, "hipster"), { fewest: FEW_HIPSTERS.length }),
+      tap(`${FEW_HIPSTERS.length}+`, t("cards-desk.more-hipsters", { fewest: FEW_HIPSTERS.length }), icons(FEW_HIPSTERS.length, "hipster"), { fewest: FEW_HIPSTERS.length }),
     ],
   };
 }

@@ -16,6 +16,8 @@ const figures = (card) =>
 
 export const sameIcons = (one, other) => figures(one).join() === figures(other).join();
 
+const rank = (card) => (isLot(card) ? figures(card) : [card.scores.length, ...figures(card)]);
+
 /** One card for each face, plainest first. */
 export function faces(cards) {
   const distinct = new Map();
@@ -23,9 +25,8 @@ export function faces(cards) {
     const face = `${figures(card)} ${card.name}`;
     if (!isBlank(card) && !distinct.has(face)) distinct.set(face, card);
   }
-  const order = (a, b) => figures(a).map((figure, at) => figure - figures(b)[at]).find(Boolean) ?? 0;
-  const total = (card) => (isLot(card) ? 0 : figures(card).slice(0, -1).reduce((sum, figure) => sum + figure));
-  return [...distinct.values()].sort((a, b) => total(a) - total(b) || order(a, b));
+  const order = (a, b) => a.rank.map((figure, at) => figure - b.rank[at]).find(Boolean) ?? 0;
+  return [...distinct.values()].map((card) => ({ card, rank: rank(card) })).sort(order).map(({ card }) => card);
 }
 
 /** `taps` has whichever of hipsters, cows and spaces are known, the `fewest` hipsters, and the printed votes. */

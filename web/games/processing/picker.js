@@ -80,16 +80,16 @@ const AGENDAS = {
 
 /**
  * A dialog that stays with its card: it closes, and says so, once `wanted()` is false.
- * `body(send)` gives what it shows. `send(move)` closes it if the move is made, and gives whether it was.
+ * `body(send)` gives what it shows. `send(move)` gives whether the move was made, and then closes it unless there is `more()` to do.
  */
-function cardDialog(screen, heading, wanted, body) {
+function cardDialog(screen, heading, wanted, body, more = () => false) {
   let sending = false;
   let open = true;
   async function send(move) {
     sending = true;
     const made = await screen.move(move);
     sending = false;
-    if (made) dialog.close();
+    if (made && !more()) dialog.close();
     else dialog.render();
     return made;
   }
@@ -110,23 +110,24 @@ function cardDialog(screen, heading, wanted, body) {
  * `select(lists)` gives the cards on offer. `move(card, known)` is the move for a face, which is `known` if it is one of them.
  * With `onlyKnown`, no new face can be given.
  */
-async function pick(screen, pile, { heading, note, select, move, onlyKnown, start, others = [], wanted = () => true }) {
+async function pick(screen, pile, { heading, note, select, move, onlyKnown, start, others = [], more, wanted = () => true }) {
   const lists = await attempt(screen.api.get("/cards"));
   if (!lists) return;
-  const cards = faces(select(lists));
-  const taps = { ...pile.blank, ...start };
+  let taps = { ...pile.blank, ...start };
   const ours = lists.deck === "starter";
   let form;
   let refused;
   const dialog = cardDialog(screen, heading, wanted, (send, redraw) => {
     async function choose(card, known) {
-      if (await send(move(card, known))) return;
+      const made = await send(move(card, known));
+      if (made) [taps, form] = [{ ...pile.blank }, null];
       // It may be a second card with the face of one that is taken.
-      refused = card;
+      refused = made ? null : card;
       redraw();
     }
     return () => {
       if (form) return form();
+      const cards = faces(select(lists));
       const fitting = cards.filter((card) => pile.fits(card, taps));
       const whole = pile.whole(taps);
       const isNew = whole && !onlyKnown && !ours && !fitting.some((card) => card !== refused && sameIcons(card, whole));
@@ -137,7 +138,7 @@ async function pick(screen, pile, { heading, note, select, move, onlyKnown, star
       };
       return {
         template: "processing-picker",
-        note,
+        note: note?.(),
         controls: pile.controls(taps, cards, (changes) => {
           Object.assign(taps, changes);
           redraw();
@@ -151,7 +152,7 @@ async function pick(screen, pile, { heading, note, select, move, onlyKnown, star
         ].filter(Boolean),
       };
     };
-  });
+  }, more);
   return dialog;
 }
 
@@ -248,15 +249,16 @@ export function resend(screen, lot) {
 
 // Agendas
 
-const unshown = (hand = []) => (lists) => among(lists.agendas, lists.unshown).filter(({ id }) => !hand.some(({ card }) => card === id));
+const unshown = (lists, hand = []) => among(lists.agendas, lists.unshown).filter(({ id }) => !hand.some(({ card }) => card === id));
 
-/** For this phone's own seat, or for a bot's. */
+/** For a bot's seat, or for this phone's own, whose whole hand can be entered in one go before the picks. */
 export function hold(screen, { seat, hand, name }) {
   const sealed = { do: "hold-unknown", seat };
   return pick(screen, AGENDAS, {
     heading: hand ? t("cards-picker.which-agenda") : t("cards-picker.which-for-bot", { name }),
-    note: t(hand ? "cards-picker.mind-neighbours" : "cards-picker.turn-one-up"),
-    select: unshown(hand),
+    note: () => (hand ? t("cards-picker.mind-neighbours", { count: screen.view.you.room }) : t("cards-picker.turn-one-up")),
+    select: (lists) => unshown(lists, hand && screen.view.you.hand),
+    more: () => Boolean(hand) && screen.view.you.room > 0 && screen.view.game.phase !== "pick",
     move: (agenda, known) => (known ? { do: "hold", seat, card: agenda.id } : { ...sealed, agenda }),
     others: [{ label: t("cards-picker.leave-sealed"), move: sealed }],
   });
@@ -271,7 +273,7 @@ export function describeOwn(screen, { card: id, name, mark, scores }, unknown) {
   return pick(screen, AGENDAS, {
     heading,
     start: { name, mark, scores },
-    select: unshown(hand),
+    select: (lists) => unshown(lists, hand),
     move,
     wanted: ({ you }) => you.hand.some(({ card }) => card === id),
   });
@@ -283,7 +285,7 @@ export function describeShown(screen, { id }, offer) {
   return pick(screen, AGENDAS, {
     heading: t("cards-picker.agenda-of", { name }),
     start: offer && { ...offer, id: NEW },
-    select: unshown(),
+    select: unshown,
     move: (agenda, known) => ({ do: "describe-agenda", agenda: { ...agenda, id }, known, new: true }),
     wanted: waiting,
   });
