@@ -39,15 +39,17 @@ def decode(data: bytes | str, what: str) -> Fields:
     except RecursionError:
         pass
     except (msgspec.DecodeError, UnicodeError) as error:
-        raise Malformed(f"{what} is not a JSON object ({error}). Correct it, and try again.") from None
-    raise Malformed(f"{what} is nested too deeply. Send a plain JSON object.")
+        raise Malformed(
+            f"{what.capitalize()} is not a JSON object ({error}). Correct it, and try again."
+        ) from None
+    raise Malformed(f"{what.capitalize()} is nested too deeply. Send a plain JSON object.")
 
 
 def convert(fields: object, shape: type[T], what: str) -> T:
     try:
         return msgspec.convert(fields, shape)
     except msgspec.ValidationError as error:
-        raise Malformed(f"{what} cannot be read: {error}. Correct it, and try again.") from None
+        raise Malformed(f"{what.capitalize()} cannot be read: {error}. Correct it, and try again.") from None
 
 
 def find_game(games: Mapping[str, AnyGame], name: object) -> AnyGame:
@@ -63,7 +65,7 @@ def read_header(games: Mapping[str, AnyGame], fields: Mapping[str, Any]) -> tupl
     if version != RECORD_FORMAT:
         raise Malformed(f'The first line is not a header. It must have "format": {RECORD_FORMAT}.')
     game = find_game(games, fields.get("game"))
-    header = convert(fields, game.header_type, "The game's settings")
+    header = convert(fields, game.header_type, "the game's settings")
     seats = {player.seat for player in header.players}
     if len(seats) < len(header.players):
         raise Malformed("Two players have the same seat. Give each their own.")
@@ -76,7 +78,7 @@ def read_header(games: Mapping[str, AnyGame], fields: Mapping[str, Any]) -> tupl
 
 def read_action(game: AnyGame, fields: object) -> Move:
     """A move, an undo or a redo."""
-    action: Move = convert({"move": fields}, _holder_of_action(game), "The move").move
+    action: Move = convert({"move": fields}, _holder_of_action(game), "the move").move
     return action
 
 
@@ -99,7 +101,7 @@ def replay(games: Mapping[str, AnyGame], data: bytes) -> tuple[Timeline, Stop | 
         raise Malformed("The record is empty. Download it again.")
     if len(lines) > MOST_MOVES:
         raise Malformed(f"A record has at most {MOST_MOVES} lines. Check that this is the right file.")
-    first = decode(lines[0][1], "The header")
+    first = decode(lines[0][1], "the header")
     steps = find_game(games, first.get("game")).format1 if first.get("format") == 1 else None
     header = _converted(steps.header, deepcopy(first)) | {"format": RECORD_FORMAT} if steps else first
     timeline = timelines.begin(*read_header(games, header))
@@ -108,7 +110,7 @@ def replay(games: Mapping[str, AnyGame], data: bytes) -> tuple[Timeline, Stop | 
         raise Malformed(f'A record has no "{private[0]}" in its header. Take that key out.')
     for number, line in lines[1:]:
         try:
-            fields = decode(line, "The move")
+            fields = decode(line, "the move")
             action = read_action(game, _converted(steps.move, fields, first) if steps else fields)
             if isinstance(action, Undo | Redo) or game.role(timeline.state, action) is Role.REWRITES:
                 # Each of these can go back over every line before it.

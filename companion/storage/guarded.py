@@ -95,7 +95,8 @@ class GuardedStore(Store):
             # Writes to a file that has been deleted, replaced or emptied succeed, and are lost.
             if self._identity and self._identity != folder.identity(self.path):
                 self._failed, self._damage = True, "it was moved, replaced or emptied"
-            if self._failed and self._attempt(()):
+            # A write that is waiting tries again by itself.
+            if self._failed and (self.writing_since or self._attempt(())):
                 self._spare.pending.clear()
                 return
             version = None
@@ -218,7 +219,7 @@ class GuardedStore(Store):
                 if not self.data_dir.exists() or inspection.is_new(self.data_dir):
                     self._locked = self._held.enter_context(folder.locked(self.data_dir))
                     return
-            raise OSError(errno.EBUSY, "The data folder is no longer this table's")
+            raise OSError(errno.EBUSY, "the data folder is no longer this table's")
 
     def _stand_in(self) -> None:
         copy = schema.create(":memory:")

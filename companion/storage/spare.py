@@ -74,7 +74,7 @@ class Spare:
             inspection.check_rows(file)
         lacking = max(0, folder.size(self._file) - folder.size(self._path))
         if shutil.disk_usage(self._path.parent).free < lacking + _ROOM_FOR_MOVES:
-            raise OSError(errno.ENOSPC, "The room that is left is kept for moves")
+            raise OSError(errno.ENOSPC, "the room that is left is kept for moves")
         try:
             inspection.check(self._path)
             with inspection.judging(self._path):
