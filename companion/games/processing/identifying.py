@@ -128,10 +128,8 @@ def describe_agenda(state: State, move: m.DescribeAgenda | m.DescribeOwn) -> lis
         return [move]
     tag = next((tag for tag, owner in noted.tags.items() if owner == card), None)
     if known := _known_agenda(state, move.agenda, tag, move.known):
-        return [
-            m.File(card, noted.deck_id(known.id), double=True),
-            replace(move, agenda=replace(known, id=card)),
-        ]
+        # The description stays as given, or its holder could tell whether that card is in another hand.
+        return [m.File(card, noted.deck_id(known.id), double=True), move]
     return [m.File(card, _own_id(state, card, tag, twice)), move]
 
 
@@ -191,5 +189,7 @@ def _alike_lots(state: State, lot: Lot, among: Collection[str]) -> list[str]:
 def _unprinted_id(state: State, letter: str) -> str:
     noted = state.box.header.notes
     game = noted.origin.game if noted.origin else 0
-    ids = (notes.unprinted_id(letter, game, number) for number in count(noted.issued + 1))
+    # An agenda's id goes with its hold, and must not be used again. A lot's must not count secret filings.
+    first = noted.issued + 1 if letter == "A" else 1
+    ids = (notes.unprinted_id(letter, game, number) for number in count(first))
     return next(each for each in ids if each not in state.box.ids and each not in state.box.lots)

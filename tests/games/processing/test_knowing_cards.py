@@ -418,3 +418,16 @@ def test_a_generated_name_follows_the_face_and_a_typed_one_stays(table):
             table, 1, "sealed-1-1", name=shown["name"], scores=[{"kind": "cows", "fate": "free", "vp": 1}]
         )
         assert words(title(msgspec.convert(hand(table, 1)[0] | {"id": "any"}, Agenda))) == called
+
+
+def test_describing_a_sealed_agenda_does_not_tell_whether_a_card_like_it_is_held(table):
+    seen = []
+    for held in ("A01", "A02"):
+        table.join(*({1, 2, 3} - set(table.tokens)))
+        table.begin(box="printed", abandon=True)
+        table.scan(held, holding=2)
+        table.scan("AA01", holding=1)
+        scores = msgspec.to_builtins(STARTER.agendas[0].scores)
+        describe_own(table, 1, "sealed-1-1", scores=scores)
+        seen.append(table.view(1)["you"])
+    assert seen[0] == seen[1]
