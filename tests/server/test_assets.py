@@ -12,9 +12,9 @@ def test_scripts_and_styles_lose_their_comments_and_nothing_else(table):
         sent = client.get(f"/web/{file.relative_to(WEB)}").text.split("\n")
         quotes = 0
         for written, line in zip(file.read_text().split("\n"), sent, strict=True):
-            if line != written:
+            if line != written.lstrip():
                 assert re.match(r" *(//|/?\*)", written) or file.suffix == ".css", f"{file}: {written}"
-                assert quotes % 2 == 0, f"{file} has what looks like a comment inside a template literal."
+            assert line == written or quotes % 2 == 0, f"A template literal is changed in {file}: {written}"
             quotes += line.count("`")
     assert "//" not in client.get("/web/lib/changes.js").text
 

@@ -29,7 +29,8 @@ _TYPES = {
     ".json": "application/json",
 }
 _KEY = re.compile(r"\{@([\w.-]+)\}")
-_COMMENT = re.compile(rb"^ *(//[^\n]*|/\*.*?\*/)", re.MULTILINE | re.DOTALL)  # Only one that starts a line.
+# Indentation, and a comment that starts a line.
+_UNREAD = re.compile(rb"^ *(//[^\n]*|/\*.*?\*/)|^ +", re.MULTILINE | re.DOTALL)
 _BODY = re.compile(r"<body[^>]*>")
 _TOO_OLD = '<h2 id="too-old" hidden>{@link.too-old}</h2><script src="/web/lib/too-old.js"></script>'
 
@@ -111,8 +112,8 @@ def _area(spoken: str, name: str) -> _File:
 
 def _prepared(content: bytes, suffix: str) -> _File:
     if suffix in (".js", ".css"):
-        # Comments would be a seventh of a phone's first load. Lines keep their numbers.
-        content = _COMMENT.sub(lambda found: b"\n" * found[0].count(b"\n"), content)
+        # Comments would be a sixth of a phone's first load. Lines keep their numbers.
+        content = _UNREAD.sub(lambda found: b"\n" * found[0].count(b"\n"), content)
     return _File(content, gzip.compress(content, mtime=0), f"{zlib.crc32(content):x}", _TYPES[suffix])
 
 
@@ -125,4 +126,6 @@ def _send(file: _File) -> Response:
     response.set_etag(file.version, weak=True)
     response.cache_control.no_cache = True
     response.make_conditional(request)
+    # A Pi often has the wrong date, and nothing here is cached by it.
+    del response.date
     return response
