@@ -227,16 +227,17 @@ export class Screen {
 
   #notices = ({ claims, instruction }) => {
     const { table, trouble_said, aside_said: aside } = this.view;
-    const faults = [trouble_said, ...table.faults].filter(Boolean);
+    const { faults } = table;
+    const stale = this.stale || trouble_said;
     const [game, read] = (warningsRead.get() ?? "").split(" ").map(Number);
     return {
-      stale: this.stale,
+      stale,
       claims,
       aside,
       instruction,
       faults,
-      busy: Boolean(this.stale || claims.length || aside || instruction || faults.length),
-      showLog: table.game && this.opener("log", "showLog"),
+      busy: Boolean(stale || claims.length || aside || instruction || faults.length),
+      showLog: table.game && !claims.length && this.opener("log", "showLog"),
       count: Math.max(table.log[1] - (game === table.game_id ? read : 0), 0),
     };
   };

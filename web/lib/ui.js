@@ -9,7 +9,6 @@ import { language, loadArea, loadAreasIn, loadStored, t } from "./words.js";
 export { hushToasts, say } from "./board.js";
 export { choose, confirmed, dialogs, openDialog } from "./dialogs.js";
 
-export const SEAT_NAMES = { 1: "Red", 2: "Blue", 3: "Yellow", 4: "Green", 5: "Pink", 6: "White" };
 export const SEATS = [1, 2, 3, 4, 5, 6];
 export const seatColour = (seat) => t(`common.seat-${seat}`);
 /** After a token that has a PIN, it opens what is public. */
@@ -36,9 +35,6 @@ export const ready = Promise.all([
   loadStored("stored"),
   loadAreasIn(document.body.innerHTML),
 ]).then(mountBoard);
-
-export const count = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
-export const capital = (word) => word[0].toUpperCase() + word.slice(1);
 
 /** Waits for a call, and shows its refusal if there is one. Gives its answer, or else undefined. */
 export function attempt(call) {

@@ -15,7 +15,7 @@ export async function showLog(screen) {
     if (now !== opened) log = screen.fetched("log", read, `${screen.view.table.game_id} ${now}`) ?? log;
     screen.readWarnings();
     const entries = log.entries.map((entry, key) => ({ ...entry, key, shown: clock.format(new Date(entry.time)) }));
-    return { template: "log", faults: screen.view.table.faults, entries: entries.reverse() };
+    return { template: "log", faults: [screen.view.trouble_said, ...screen.view.table.faults].filter(Boolean), entries: entries.reverse() };
   });
   screen.render();
   return dialog;
