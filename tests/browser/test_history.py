@@ -73,7 +73,10 @@ def test_the_list_pages_deletes_and_resumes(screens, server, audit):
 
     screens.allow("status of 409")
     server.begin()
+    server.join(5)
     button(page, f"Resume game {UNFINISHED}").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Pink was not in that game")
+    button(page, "Resume anyway").click()
     button(page, "Put it away and resume").click()
     page.wait_for_url(screens.url("/", code=False))
     assert server.view()["table"]["game_id"] == UNFINISHED
@@ -149,7 +152,7 @@ def test_the_league_is_shown_by_game_and_saved_as_a_sheet(screens, audit):
     page.get_by_role("link", name="League").click()
     button(page, "Scoreboard").click()
     leader = page.get_by_role("table", name="Scoreboard, after 1 finished game").get_by_role("row").nth(1)
-    expect(leader.locator("th, td")).to_have_text(["1", MARKUP, "1", "1", "7", "7.0"])
+    expect(leader.locator("th, td")).to_have_text(["1", f"{MARKUP} Place 1.0", "1", "1.0", "1", "7", "7.0"])
     assert fits(page)
     audit(page, "history-league")
 

@@ -27,7 +27,7 @@ def key_in(page, typed):
 def fits(page):
     return page.evaluate("""() => {
         const { scrollWidth, scrollHeight, className } = document.documentElement;
-        return scrollWidth <= innerWidth && (className.includes("phone") || scrollHeight <= innerHeight);
+        return scrollWidth <= innerWidth && (!className.includes("display") || scrollHeight <= innerHeight);
     }""")
 
 

@@ -7,11 +7,12 @@ import { entries, grid, rulesOf, standings } from "./pad.js";
 const PAGE = 50;
 
 export function openAllRows(screen) {
+  const phase = screen.view.game.phase;
   let known = [];
   let back = 0;
   openDialog(t("pad.all-rows"), (dialog) => {
     const { view } = screen;
-    if (view.table.game !== "scoreboard") {
+    if (view.table.game !== "scoreboard" || view.game.phase !== phase) {
       queueMicrotask(dialog.close);
       return null;
     }

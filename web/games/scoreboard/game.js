@@ -24,6 +24,7 @@ export function sound(view) {
 
 function common(view, screen) {
   const sides = standings(view, screen).map((side) => ({ ...side, counters: counters(view, screen, side) }));
+  if (view.game.phase === "over") sides.sort((one, other) => one.place - other.place);
   return {
     sides,
     headline: headline(view, sides),

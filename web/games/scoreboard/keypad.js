@@ -37,10 +37,11 @@ export function openKeypad(screen, entries) {
     };
     const press = (key) => () => type(key === "C" ? "" : key === "⌫" ? typed.slice(0, -1) : typed + key);
     const total = game.players.find(({ seat }) => seat === player)[track];
+    const wrong = Boolean(fault) && (refused || !["empty", "unfinished"].includes(fault));
     const shown = fault || masked ? null : value;
 
     function note() {
-      if (fault && (refused || !["empty", "unfinished"].includes(fault))) return t(`keypad.${fault}`, { most: figure(MOST) });
+      if (wrong) return t(`keypad.${fault}`, { most: figure(MOST) });
       if (masked) return t("keypad.masked");
       if (!row) return shown === null ? t("keypad.now", { total: figure(total) }) : t("keypad.makes", { total: figure(total + shown) });
       return points != null ? t("keypad.now", { total: figure(points) }) : t(secret ? "keypad.secret" : "keypad.sums");
@@ -50,12 +51,12 @@ export function openKeypad(screen, entries) {
       template: "scoreboard-keypad",
       members: entry.members,
       what: row ? rowName(rules, row) : track === "mad" ? secondName(rules) : t("pad.points"),
-      place: entries.length > 1 && t("keypad.place", { number: at + 1, all: entries.length }),
+      place: entries.length > 1 ? t("keypad.place", { number: at + 1, all: entries.length }) : "",
       kind: masked ? "password" : "text",
       typed,
       longest: LONGEST,
       note: note(),
-      wrong: Boolean(fault) && (refused || !["empty", "unfinished"].includes(fault)),
+      wrong,
       keys: KEYS.map((key) => ({ key, name: KEY_NAMES[key] && t(`keypad.key-${KEY_NAMES[key]}`), press: press(key) })),
       send: shown === null ? t("keypad.enter") : row ? t("keypad.enter-number", { number: figure(shown) }) : t("keypad.add", { number: signed(shown) }),
       skip: entries.length > 1 && onward,

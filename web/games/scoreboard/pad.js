@@ -54,6 +54,7 @@ export function standings({ game, details, you }, screen) {
     ...side,
     total: figure(side.vp),
     place: game.leaders.length > 0 && 1 + sides.filter((other) => ahead(other, side)).length,
+    zero: along(rules.start),
     from: along(Math.min(side.vp, rules.start)),
     to: along(Math.max(side.vp, rules.start)),
   }));
@@ -69,7 +70,7 @@ export function counters({ game, details }, screen, side) {
     label,
     score: figure(side[track]),
     twoTracks,
-    aimed: open && twoTracks && side.onSecond === (track === "mad"),
+    aimed: open && side.onSecond && track === "mad",
     editable: open && (track === "mad" || rules.shape === "total"),
     step: rules.step,
     down: () => screen.move({ do: "score", player: side.player, track, by: -rules.step }),

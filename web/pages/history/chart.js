@@ -38,8 +38,9 @@ function plot({ stages, lines, start }, element) {
   const scores = [start, ...lines.flatMap((line) => line.scores)];
   const grid = gridLines(Math.min(...scores), Math.max(...scores));
   const height = last(grid) - grid[0];
-  // Only some stages of a long game get a label and marks. The last always does.
-  const isMarked = (stage) => (stages.length - 1 - stage) % Math.ceil(stages.length / MOST_LABELS) === 0;
+  // A long game has labels at only some stages, and marks only at the last.
+  const isLabelled = (stage) => (stages.length - 1 - stage) % Math.ceil(stages.length / MOST_LABELS) === 0;
+  const isMarked = (stage) => stages.length <= MOST_LABELS || stage === stages.length - 1;
   element.style.setProperty("--axis", `${Math.max(...grid.map((score) => words(score).length))}`);
   const x = (stage) => `${(100 * (stage + 1)) / stages.length}%`;
   const y = (score) => `${100 - (100 * (score - grid[0])) / height}%`;
@@ -67,7 +68,7 @@ function plot({ stages, lines, start }, element) {
       shape("line", { class: "grid", x1: 0, x2: "100%", y1: y(score), y2: y(score) }),
       shape("text", { x: "-0.6em", y: y(score), dy: "0.35em", "text-anchor": "end" }, words(score)),
     ]),
-    ...stages.flatMap(({ short }, stage) => (isMarked(stage) ? [shape("text", { x: x(stage), y: "100%", dy: "1.9em", "text-anchor": "middle" }, words(short))] : [])),
+    ...stages.flatMap(({ short }, stage) => (isLabelled(stage) ? [shape("text", { x: x(stage), y: "100%", dy: "1.9em", "text-anchor": "middle" }, words(short))] : [])),
     ...lines.map((line) => ofSeat(line.seat, segments(line))),
     ...lines.map((line) => ofSeat(line.seat, marks(line))),
   );

@@ -1,6 +1,6 @@
 // The league table of each game, and of each title on the scorepad.
 
-import { language, t } from "../../lib/words.js";
+import { language, t, words } from "../../lib/words.js";
 import { save } from "./actions.js";
 import { outcomeName } from "./summary.js";
 
@@ -11,6 +11,7 @@ function row(place) {
   const outcomes = Object.entries(place.outcomes).sort();
   return {
     ...place,
+    best: words(place.best),
     leader: place.rank === 1,
     fates: outcomes.map(([outcome, times]) => t("league.times", { outcome: outcomeName(outcome), times })),
     average: place.average === null ? "" : TENTHS.format(place.average),

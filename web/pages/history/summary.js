@@ -1,6 +1,6 @@
 // A past game in a few words, from its stored result.
 
-import { language, t } from "../../lib/words.js";
+import { language, t, words } from "../../lib/words.js";
 
 // The browser's own tag also knows the reader's country, and so their order of day and month.
 const locale = navigator.languages.find((tag) => tag.split("-")[0] === language) ?? language;
@@ -25,7 +25,7 @@ function verdict(winners) {
 
 /** `table` is that part of the live view. */
 export function summary(game, table) {
-  const players = standings(game).map((each) => ({ ...each, key: each.seat, markBot: each.bot && !/\bbot$/i.test(each.name) }));
+  const players = standings(game).map((each) => ({ ...each, key: each.seat, score: words(each.score), markBot: each.bot && !/\bbot$/i.test(each.name) }));
   const finished = Boolean(game.result);
   const inPlay = !finished && table?.game_id === game.id;
   return {
