@@ -45,6 +45,8 @@ function present(view) {
   return {
     ...screen.lobby(),
     about,
+    // A game that resumes away from home has no waiting room to show the hotspot in.
+    heading: wifi?.qr && view.table.playing ? t("tv.hotspot", wifi) : t("common.product"),
     hotspot: wifi?.qr && wifi,
     network: !wifi?.qr && wifi?.name,
     site: about && new URL(about.link).host,
