@@ -24,6 +24,7 @@ STAGES = {
     "released": None,
     "upgrade": "released",
     "install": None,
+    "upkeep": "install",
     "play": "install",
     "resume": "play",
     "wifi": "install",

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import TV
-from tests.host.fake_pi import FakePi
+from tests.host.fake_pi import HOTSPOT, FakePi
 from tests.support.served import wait_until
 
 
@@ -127,7 +127,7 @@ def test_wifi_updates_and_upkeep(screens, server, pi, audit):
     wait_until(lambda: ["reboot"] in pi.asked)
 
 
-def test_a_phone_lets_a_tv_in_by_its_digits(screens, audit):
+def test_a_phone_lets_a_tv_in_by_its_digits(screens, server, audit):
     tv = screens.open("/tv", TV, code=False)
     digits = tv.locator(".digits").inner_text()
     audit(tv, "tv-digits")
@@ -139,3 +139,6 @@ def test_a_phone_lets_a_tv_in_by_its_digits(screens, audit):
     phone.get_by_role("button", name="Connect", exact=True).click()
     expect(tv.get_by_alt_text("QR code that joins the Wi-Fi")).to_be_visible()
     audit(tv, "tv-hotspot")
+    server.join(2, 3)
+    server.begin(lots="dealt", agendas="dealt")
+    expect(tv.get_by_role("banner")).to_contain_text(HOTSPOT["password"])

@@ -119,6 +119,12 @@ def on_hotspot():
     return status(host())["wifi"]["on_hotspot"]
 
 
+def open_hotspot():
+    """To save waiting a minute for it."""
+    wait_for(lambda: "successfully" in sh("nmcli connection up companion-hotspot", check=False), "the radio")
+    wait_for(on_hotspot, "the hotspot")
+
+
 def phone_on_hotspot():
     return phone_on(*notes["hotspot"], "10.42.0.77")
 
@@ -170,6 +176,12 @@ def install():
     table = host()
     note(code=status(table)["code"])
     table("PATCH", "/host/settings", {"reader": {"port": "none"}, "leds": {"driver": "none"}})
+    print("Installed. The printed host key changes a setting.")
+
+
+def upkeep():
+    table = host()
+    table("PATCH", "/host/settings", {"address": "table.local"})
     assert table("POST", "/host/table-card", {"wifi": "牛のテーブル"}).startswith(b"%PDF")
     assert table("GET", "/host/doctor")["findings"]
     assert any("changed the settings" in line for line in table("GET", "/host/log")["lines"])
@@ -178,7 +190,7 @@ def install():
 s.socket(s.AF_UNIX).connect("/run/companion-root.socket")'""",
         check=False,
     )
-    print("Installed. The host key opens the settings, a table card in Japanese, the doctor and the log.")
+    print("The host key opens a table card in Japanese, the doctor and the log.")
 
     backup, run = table("GET", "/host/backup"), status(table)["run"]
     Table(notes["code"])("POST", "/seats", {"seat": 6})
@@ -224,7 +236,7 @@ def resume():
 
 
 def wifi():
-    wait_for(on_hotspot, "the hotspot")
+    open_hotspot()
     table, phone = Table(notes["code"]), Phone(notes["key"], "10.42.0.1")
     with home_router():
         with phone_on_hotspot():
@@ -250,7 +262,7 @@ def wifi():
         seat_three(table)
         table("POST", "/games", DEALT)
     wait_for(lambda: "127.0.0.1" in status(host())["link"], "the network to go")
-    time.sleep(80)
+    time.sleep(70)
     assert not on_hotspot()
     table("DELETE", "/games/live")
     wait_for(on_hotspot, "the hotspot")
@@ -275,6 +287,8 @@ def updated(table):
 
 
 def update():
+    # Compiling every dependency is most of a build's time here, and the other stages do it.
+    sh("printf '[install]\\ncompile = no\\n' >>/etc/pip.conf")
     table = host()
     assert updated(table)[-1] == "offline"
     seat_three(Table(notes["code"]))
@@ -300,11 +314,10 @@ def update():
 
 def idle():
     table = host()
-    wait_for(on_hotspot, "start-up to be over")
-    for driver in ("lgpio", "auto", "none"):
+    open_hotspot()
+    for driver in ("auto", "none", "lgpio"):  # lgpio is last, as its thread never ends.
         table("PATCH", "/host/settings", {"buttons": {"driver": driver}})
-        sh("systemctl restart companion")
-        time.sleep(25)
+        time.sleep(8)
         buttons = Table(notes["code"])("GET", "/hardware")["devices"]["buttons"]
         assert not buttons["problem"], buttons
         threads = Path("/proc", sh("systemctl show --value --property MainPID companion"), "task")
@@ -314,15 +327,15 @@ def idle():
             return sum(int(row[0]) for row in rows) / 1e9, sum(int(row[2]) for row in rows)
 
         before = used()
-        time.sleep(20)
-        seconds, wakes = ((after - earlier) / 20 for after, earlier in zip(used(), before, strict=True))
+        time.sleep(15)
+        seconds, wakes = ((after - earlier) / 15 for after, earlier in zip(used(), before, strict=True))
         print(
             f'driver = "{driver}": {seconds:.2%} of the core, {wakes:.0f} wakes a second. {buttons["in_use"]}'
         )
 
 
 def screen():
-    wait_for(on_hotspot, "the hotspot", 300)
+    open_hotspot()
     name, password = notes["hotspot"]
     print(f"== screen WIFI:T:WPA;S:{name};P:{password};;")
     print(f"== screen http://10.42.0.1:8080/?code={notes['code']}")
