@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from companion.games.labels import label
 from tests.browser.picker import picker, sketch_agenda, sketch_lot, tap_number, tiles
-from tests.browser.playing import fits, tap
+from tests.browser.playing import fits, skip_ceremony, tap
 from tests.games.processing.real_box import true_box
 from tests.support.served import wait_until
 
@@ -111,7 +111,7 @@ class Night:
             self.choose(self.display)
             expect(picker(self.display)).to_have_count(0)
         wait_until(lambda: self.scored(round_number), "the scoring")
-        server.ok("POST", "/api/bots/hurry")
+        skip_ceremony(server)
 
     def scored(self, round_number):
         game = self.server.view()["game"]
@@ -153,12 +153,12 @@ def test_the_owners_card_in_a_starter_game_leads_to_their_own_deck_in_one_tap(sc
     server.join(2, 3)
     server.begin()
     server.scan(tag)
-    expect(display.locator(".which-deck")).to_be_visible()
+    expect(display.locator(".card-question")).to_be_visible()
     audit(display, "tv-which-deck")
     audit(phone, "phone-which-deck")
     fits(display)
 
-    tap(phone.locator(".which-deck"), "my-box" if len(tag) > 6 else "my own box")
+    tap(phone.locator(".card-question"), "my-box" if len(tag) > 6 else "my own box")
 
     wait_until(lambda: server.view()["table"]["game_id"] == 2, "the new game")
     server.scan(tag)

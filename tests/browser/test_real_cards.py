@@ -3,7 +3,16 @@
 from playwright.sync_api import expect
 
 from tests.browser.picker import choose_agenda_by_face, choose_lot, picker, tap_in_lot, tap_number, tiles
-from tests.browser.playing import TABLET, choose_agenda, fits, from_menu, headline, moves_on, tap
+from tests.browser.playing import (
+    TABLET,
+    choose_agenda,
+    fits,
+    from_menu,
+    headline,
+    moves_on,
+    skip_ceremony,
+    tap,
+)
 from tests.support.served import wait_until
 
 COW = {"hipsters": 0, "cows": 1, "spaces": 3}
@@ -59,6 +68,8 @@ def test_a_game_by_tokens_is_played_to_the_end_on_screens_alone(screens, server,
         for phone in phones:
             expect(headline(phone)).to_have_text("Pick one agenda to score.")
             choose_agenda(phone)
+        wait_until(lambda: server.view()["game"]["phase"] != "pick", "the reveal")
+        skip_ceremony(server)
 
     expect(display.locator(".finals li")).to_have_count(3)
     assert [final["doubler"] for final in server.view()["details"]["finals"]] == [2, 0, 2]
@@ -99,6 +110,7 @@ def test_a_revealed_agenda_is_corrected_and_scored_again(screens, server, audit)
     for seat, agenda in zip((1, 2, 3), agendas, strict=False):
         for step in ("hold", "pick"):
             assert server.move({"do": step, "seat": seat, "card": agenda["id"]}, seat).status == 200
+    skip_ceremony(server)
     before = server.view()["game"]["players"][0]["vp"]
 
     from_menu(phone, "Mend the game", "Correct an agenda", agendas[0]["name"])

@@ -62,19 +62,25 @@ function whichDeck({ cause, part, may_keep }, screen) {
     may_keep && { label: t(part ? "cards-desk.same-cards" : "cards-desk.printed-cards"), run: keep },
     cause !== "old-label" && { label: t("cards-desk.stray"), run: () => screen.move({ do: "cancel" }) },
   ];
-  return { template: "processing-which-deck", text: t(`cards-desk.cause-${cause}`), answers: answers.filter(Boolean) };
+  return { template: "processing-question", text: t(`cards-desk.cause-${cause}`), answers: answers.filter(Boolean) };
 }
 
-/** Rows of revealed agendas, each with a button that opens a dialog for that card and no other. */
-const agendaRows = (shown, game, screen, open, label) =>
-  shown.map(({ seat, agenda, offer }) => ({
+/** Each button opens a dialog for that agenda and no other. */
+const undescribed = ({ game, details }, screen) => ({
+  template: "processing-undescribed",
+  rows: details.cards.undescribed.map(({ seat, agenda, offer }) => ({
     key: agenda.id,
     seat,
     name: nameOf(game, seat),
-    label,
-    picture: agenda.scores.length > 0 && picture(agenda),
-    run: opening(screen, open, agenda, offer),
-  }));
+    run: opening(screen, "describeShown", agenda, offer),
+  })),
+});
+
+const unchecked = ({ game, details }, screen) => ({
+  template: "processing-question",
+  text: t("cards-desk.unchecked", { names: details.cards.unchecked.map(({ seat }) => nameOf(game, seat)) }),
+  answers: [{ label: t("cards-desk.check"), run: opening(screen, "checkAgendas") }],
+});
 
 function byTokens(view, screen) {
   const { game, details } = view;
@@ -106,13 +112,10 @@ function byTokens(view, screen) {
 export function present(view, screen) {
   const { game, details } = view;
   const { cards } = details;
-  const rows = (text, ...row) => ({ template: "processing-agenda-rows", text, rows: agendaRows(row[0], game, screen, ...row.slice(1)) });
-  const unchecked = cards.unchecked && rows(t("cards-desk.unchecked"), cards.unchecked, "correctAgenda", t("cards-desk.it-is-wrong"));
-  const undescribed = cards.undescribed && rows(t("cards-desk.undescribed"), cards.undescribed, "describeShown", t("cards.describe-it"));
   return {
     flip: game.phase === "flip" && firstTap(view, screen, t("cards-desk.which-was-flipped")),
-    flipped: cards.flipped && flipped(view, screen),
-    question: cards.which_deck ? whichDeck(cards.which_deck, screen) : unchecked,
-    form: undescribed || (details.by_tokens && game.phase === "vote" && byTokens(view, screen)),
+    flipped: cards.flipped && !cards.asked && flipped(view, screen),
+    question: cards.which_deck ? whichDeck(cards.which_deck, screen) : cards.unchecked && unchecked(view, screen),
+    form: cards.undescribed ? undescribed(view, screen) : details.by_tokens && game.phase === "vote" && byTokens(view, screen),
   };
 }

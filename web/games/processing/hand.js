@@ -120,7 +120,7 @@ export function hand(view, screen) {
       run: async () => (await choosing.send()) && cover(true),
     },
     scanning,
-    adding: real && (you.room > 0 || scanning) && {
+    adding: real && !details.cards.undescribed && (you.room > 0 || scanning) && {
       label: t(scanning ? "cards.done-scanning" : "cards.scan-mine"),
       scan: (scanning || !table.problems.reader) && (() => attempt(screen.api.put(`/seats/${seat}/scanning`, { on: !scanning }))),
       tap: async () => (await lazily("picker")).hold(screen, you),

@@ -6,6 +6,7 @@ import { changeDeck } from "./desk.js";
 import { FATES, KINDS, ONE, icons, isBlank, pair, picture, title } from "./face.js";
 import { agendaForm, lotForm } from "./forms.js";
 import { PAIRS, UNITS, agendaFits, faces, lotFits, points, sameIcons } from "./narrowing.js";
+import { nameOf } from "./pieces.js";
 
 const USUAL = { hipsters: [0, 1, 2, 3, 4, 5], cows: [0, 1, 2, 3, 4, 5], spaces: [2, 3, 4, 5, 6, 7] };
 const MOST_TAPPED = 3;
@@ -281,7 +282,7 @@ export function describeOwn(screen, { card: id, name, mark, scores }, unknown) {
 
 export function describeShown(screen, { id }, offer) {
   const waiting = ({ details }) => details.cards.undescribed?.find(({ agenda }) => agenda.id === id);
-  const { name } = screen.view.game.players.find(({ seat }) => seat === waiting(screen.view)?.seat) ?? {};
+  const name = nameOf(screen.view.game, waiting(screen.view)?.seat);
   return pick(screen, AGENDAS, {
     heading: t("cards-picker.agenda-of", { name }),
     start: offer && { ...offer, id: NEW },
@@ -293,6 +294,12 @@ export function describeShown(screen, { id }, offer) {
 
 export const correctAgenda = (screen, card) =>
   correction(screen, t("cards-picker.agenda-shows"), agendaForm, card, (agenda) => ({ do: "describe-agenda", agenda }));
+
+export function checkAgendas(screen) {
+  const { game, details } = screen.view;
+  const tile = ({ seat, agenda }) => ({ card: agenda, caption: nameOf(game, seat), run: () => correctAgenda(screen, agenda) });
+  gallery(t("cards-picker.tap-if-wrong"), (details.cards.unchecked ?? []).map(tile));
+}
 
 export async function chooseWrongAgenda(screen) {
   const lists = await attempt(screen.api.get("/cards"));
