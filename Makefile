@@ -7,7 +7,7 @@ BIN := $(VENV)/bin
 run: $(VENV)/.product
 	$(BIN)/companion serve --simulate $(ARGS)
 
-test: $(VENV)/.tools browser tests/firmware/node_modules tests/browser/node_modules
+test: $(VENV)/.tools browser tests/firmware/node_modules tests/browser/node_modules tests/web/node_modules
 	$(BIN)/pytest -n auto $(ARGS)
 
 lint: $(VENV)/.tools
