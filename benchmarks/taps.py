@@ -18,11 +18,13 @@ ONE_WAY_SECONDS = 0.1
 SLOWED = 4
 TARGET_MS = 50
 
-# From the finger lifting until the first frame that was drawn after the page changed.
+# From the finger lifting until the first frame that was drawn after the page changed. The shield
+# against a double tap cannot be seen, so it does not count.
 _STOPWATCH = """
 addEventListener("click", ({ timeStamp }) => {
   window.shown = new Promise((resolve) => {
-    const watcher = new MutationObserver(() => {
+    const watcher = new MutationObserver((changes) => {
+      if (changes.every((each) => (each.addedNodes[0] ?? each.target).className === "shield")) return;
       watcher.disconnect();
       requestAnimationFrame(() => scheduler.postTask(
         () => resolve(performance.now() - timeStamp), { priority: "user-blocking" }));
