@@ -10,11 +10,12 @@ run: $(VENV)/.product
 test: $(VENV)/.tools browser tests/firmware/node_modules tests/browser/node_modules tests/web/node_modules
 	$(BIN)/pytest -n auto $(ARGS)
 
-lint: $(VENV)/.tools
+lint: $(VENV)/.tools tests/web/node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run --silent --prefix tests/web lint
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed. Try: make PYTHON=python3.11")'
@@ -31,6 +32,6 @@ $(VENV)/.tools: pyproject.toml | $(BIN)/python
 browser: $(VENV)/.tools
 	@command -v chromium >/dev/null || $(BIN)/playwright install chromium
 
-# MicroPython's WebAssembly build for the firmware's tests, and axe for the pages'. Both are skipped without Node.js.
+# MicroPython's WebAssembly build for the firmware's tests, and axe and the linters for the pages. Tests skip them without Node.js.
 tests/%/node_modules: tests/%/package.json
 	@if command -v npm >/dev/null; then npm install --silent --no-package-lock --prefix $(@D) && touch $@; fi
