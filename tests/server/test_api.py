@@ -208,7 +208,7 @@ def test_a_record_is_given_only_once_the_game_is_over_and_makes_it_final(voting)
     assert refusal(move(voting, {"do": "undo", "confirm": True})) == (409, "exported")
     voting.restart()
 
-    assert json.loads(record.splitlines()[0])["format"] == 1
+    assert json.loads(record.splitlines()[0])["format"] == 2
     replayed, live = lines.replay(GAMES, record)[0].state, voting.table.lifecycle.match.state
     # A record leaves out the reader's codes, and which of the owner's decks it was played with.
     assert replace(replayed, box=live.box, scanned=live.scanned) == live
