@@ -16,9 +16,8 @@ def test_a_newcomer_plays_against_bots_with_the_simulated_hardware(screens, serv
         server.ok("POST", "/api/bots/hurry")
         return server.view()
 
-    for _ in ("left", "right"):
-        moves_on(server, lambda: (choose_agenda(phone), hurried()))
-        expect(phone.get_by_role("button", name="Look at your")).to_be_visible()
+    choose_agenda(phone)
+    wait_until(lambda: hurried()["game"]["phase"] != "draft", "the cards to be passed")
     lots = page.get_by_role("group", name="Lots").get_by_role("button")
     while (game := hurried()["game"])["turn"] != 1:
         if game["phase"] == "flip":
@@ -39,7 +38,7 @@ def test_a_newcomer_plays_against_bots_and_starts_afresh(screens, server):
     page = screens.open("/simulator", (1440, 900))
     tap(page, "Play against bots")
     phone = page.frame_locator("[title='A phone']")
-    expect(headline(phone)).to_have_text("Pass one agenda to Blue bot.")
+    expect(headline(phone)).to_have_text("Choose what to pass.")
     tap(page, "Start afresh")
     tap(page, "Watch a game")
     tap(page.get_by_role("dialog", name="Start afresh?"), "Start afresh")
@@ -58,13 +57,14 @@ def test_a_held_button_gives_a_scanned_card_to_its_seat(screens, server):
     expect(page.get_by_role("group", name="Made-up tags").get_by_role("button")).to_have_count(1)
 
 
-def test_a_watched_game_skips_to_the_scoring(screens, audit):
+def test_a_watched_game_skips_to_the_scoring(screens, server, audit):
     page = screens.open("/simulator", (1440, 900))
     tap(page, "Watch a game")
     display = page.frame_locator("[title='The display']")
-    expect(headline(display)).to_contain_text("pass an agenda")
+    expect(headline(display)).to_contain_text("choose what to pass")
     tap(page, "Skip to the scoring")
-    expect(display.get_by_text("Round 1 · Performance review")).to_be_visible()
+    expect(display.locator(".ceremony")).to_be_visible()
+    assert server.view()["game"]["round"] == 2
     audit(page, "simulator-watch")
 
 

@@ -94,3 +94,24 @@ def test_the_big_button_is_held_to_scan_even_on_ones_own_turn(table):
     seat = table.game["turn"]
     table.down(f"seat{seat}-next")
     assert table.table.controls.holding == {seat}
+
+
+def test_the_scoreboard_is_scored_undone_and_finished_from_a_seat(table):
+    table.press("seat1-next", "seat2-next")
+    table.begin(game="scoreboard")
+    table.press("seat2-free", "seat2-free")
+    hold_both(table, 1, seconds=2)
+    assert ([each["vp"] for each in table.game["players"]], table.game["phase"]) == ([0, 1], "play")
+    table.press("seat1-doubler", seconds=1.6)
+    assert table.game["phase"] == "over"
+
+
+def test_a_seats_undo_works_in_rat_race_too(table):
+    table.press("seat1-next", "seat2-next", "seat3-next", "seat4-next")
+    table.begin(game="rat-race")
+    start = table.record
+    button = table.view()["details"]["buttons"][0]
+    table.press(f"seat{button['seat']}-{button['key']}", seconds=1.6 * button.get("hold", 0) + 0.05)
+    assert table.record != start
+    hold_both(table, button["seat"], seconds=1)
+    assert table.record == start
