@@ -87,5 +87,5 @@ def test_a_whole_game(engine, server):
         engine.call("SwitchToWindow", handle=window)
         for player in view["game"]["players"]:
             row = f"//ol[@class='finals']/li[.//bdi = '{player['name']}']"
-            assert engine.text(f"{row}/*[@class='score']") == f"{player['vp']} VP"
+            assert engine.text(f"{row}//*[@class='score']") == f"{player['vp']} VP"
         assert engine.text("//h1") == words(view["details"]["headline"])
