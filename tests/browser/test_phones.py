@@ -241,10 +241,10 @@ def test_a_phone_joining_a_game_loads_under_50_kb(screens, server):
     phone = screens.phone(1)
     begin_voting(server)
     phone.reload()
-    expect(headline(phone)).to_have_text("Your vote, please.")
+    expect(phone.locator(".lesson")).to_be_visible()
     paths = phone.evaluate(
         "performance.getEntriesByType('resource').map(each => new URL(each.name).pathname)"
     )
-    files = {"/", *(path for path in paths if path.startswith("/web/"))}
+    files = {"/", *(path for path in paths if path.startswith(("/web/", "/words/")))}
     assert "/web/games/processing/game.js" in files
     assert sum(len(gzip.compress(server.call("GET", path).body)) for path in files) < 50_000
