@@ -1,9 +1,8 @@
 // The coach: each rule once, when it first matters, with the cards in play. It knows only what is public.
 
 import { t } from "../../lib/words.js";
-import { leader } from "./belt.js";
 import { FATES, cargo, title } from "./face.js";
-import { nameOf, playerOf } from "./pieces.js";
+import { leader, nameOf, playerOf } from "./pieces.js";
 
 const READING_MS = 8000;
 const KEPT = "companion.processing.coached";

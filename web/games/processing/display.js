@@ -1,9 +1,7 @@
 // Processing on the shared screen.
 
 import { t, words } from "../../lib/words.js";
-import { belt } from "./belt.js";
-import { actions } from "./entry.js";
-import { ballot, bins, choice, endPractice, lately, lesson, playerOf, players, reveal, stage } from "./pieces.js";
+import { actions, ballot, belt, bins, choice, endPractice, lately, lesson, playerOf, players, reveal, stage } from "./pieces.js";
 import { review } from "./review.js";
 import { scene } from "./scenes.js";
 import { playing } from "./tallies.js";
@@ -45,7 +43,7 @@ export default function display(view, screen) {
   const briefing = live && inPlay && !game.belt.length && !details.chosen_lot && details.briefing;
   const onBelt = inPlay && !poster && !briefing && !details.by_tokens;
   const due = live && Boolean(game.turn);
-  const coached = live && !doing.describing && lesson(view, screen);
+  const coached = live && !doing.describing && !doing.question && lesson(view, screen);
   const tallies = playing(view, screen);
   const winners = game.players.filter((each) => each.outcome === "winner");
   return {

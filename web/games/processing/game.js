@@ -1,11 +1,9 @@
 // Processing's part of the pages. The phone is here, and the rest loads when it is needed.
 
 import { t } from "../../lib/words.js";
-import { belt } from "./belt.js";
-import { actions } from "./entry.js";
 import { ONE } from "./face.js";
 import { hand } from "./hand.js";
-import { ballot, bins, endPractice, lately, lesson, loaded, nameOf, playerOf, players, reveal, stage } from "./pieces.js";
+import { actions, ballot, belt, bins, endPractice, lately, lesson, loaded, nameOf, playerOf, players, reveal, stage } from "./pieces.js";
 
 export { rechoose } from "./hand.js";
 export const display = "display";
