@@ -4,7 +4,7 @@ import csv
 import io
 import threading
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -21,6 +21,8 @@ from companion.storage.store import Store, StoredGame
 
 Key = tuple[str, str]  # A game's name, and its folded title, which is empty if it has none of its own.
 _Identity = tuple[bool, str]
+
+_ROWS_AT_ONCE = 100
 
 
 def listing(row: StoredGame) -> Listing:
@@ -182,13 +184,13 @@ class Leagues:
             return
         changed = sorted({game_id for game_id, _ in stamps.items() ^ self._stamps.items()})
         added = []
-        for game_id in paced(each for each in changed if each in stamps):
-            row = self._store.game(game_id)
+        for game_id, row in paced(self._rows([each for each in changed if each in stamps])):
             if row is None or row.result is None:
                 # It has changed again, or is being mended, so the next visit must look at it.
                 del stamps[game_id]
             elif (filed := listing(row)).counts:
                 added.append(self._read(row, filed))
+        added.reverse()
         # A game that was deleted, undone or finished out of order has its league counted again.
         stale = {self._results.pop(game_id).key for game_id in changed if game_id in self._results}
         latest = {key: tally.latest.id for key, tally in self._tallies.items()}
@@ -200,6 +202,14 @@ class Leagues:
         if stale:
             self._count(each for _, each in sorted(self._results.items()) if each.key in stale)
         self._stamps = stamps
+
+    def _rows(self, wanted: list[int]) -> Iterator[tuple[int, StoredGame | None]]:
+        """Takes ascending ids, and reads them from the newest back, many at a time."""
+        while wanted:
+            page = {row.id: row for row in self._store.games(wanted[-1] + 1, min(len(wanted), _ROWS_AT_ONCE))}
+            oldest = min(page, default=0)
+            while wanted and wanted[-1] >= oldest:
+                yield wanted[-1], page.get(wanted.pop())
 
     def _count(self, oldest_first: Iterable[_Result]) -> None:
         for result in paced(oldest_first):

@@ -89,8 +89,13 @@ def test_a_visit_reads_only_the_games_that_are_new(table, monkeypatch):
         file_result(table, game_id, "scoreboard", [("Red", game_id, "winner")])
     get(table, "/leagues")
     file_result(table, 6, "scoreboard", [("Red", 6, "winner")])
-    store, read = table.table.store, []
-    monkeypatch.setattr(store, "game", lambda game_id, game=store.game: read.append(game_id) or game(game_id))
+    games, read = table.table.store.games, []
+
+    def watched(*page):
+        read.extend(row.id for row in games(*page))
+        return games(*page)
+
+    monkeypatch.setattr(table.table.store, "games", watched)
 
     assert (places(table, "played"), places(table, "best"), read) == ([(6,)], [(6,)], [6])
 
