@@ -18,7 +18,8 @@ Animation = Callable[[float], tuple[bytes, float]]
 
 # Repainting mends a corrupt frame, and keeps WLED from going back to its own effects.
 REPAINT_SECONDS = 0.9
-SHORTEST_FRAME_SECONDS = 1 / 60
+# A new animation is shown at once. Its changes wait for a tick, so lights that are out of step share frames.
+TICK_SECONDS = 0.05
 
 
 def spi_chip(settings: Leds) -> SpiChip:
@@ -85,5 +86,6 @@ class LedDriver(Device):
                 )
                 if now >= trusted_from:
                     self._report(None)
-            pause = min(max(next_change - now, SHORTEST_FRAME_SECONDS), REPAINT_SECONDS)
-            self._changed.wait(now + pause - time.monotonic())
+            # A change that falls on a tick must not be rounded into the next.
+            due = min(max(next_change - 1e-6, now), now + REPAINT_SECONDS)
+            self._changed.wait((due // TICK_SECONDS + 1) * TICK_SECONDS - time.monotonic())
