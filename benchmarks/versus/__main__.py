@@ -1,6 +1,7 @@
 """python -m benchmarks.versus: needs Linux, Node.js and npm."""
 
 import json
+import os
 import random
 import shlex
 import statistics
@@ -67,7 +68,8 @@ def _report(results: dict[str, Results], moves: int) -> None:
         ("memory after the games, MB", tapped, lambda of: of["megabytes"], 0.45),
         ("start to first answer, median, ms", tapped, lambda of: statistics.median(of["starts"]), 1.25),
     ]
-    print(f"{moves} moves, of which the {len(tapped['votes'])} votes are timed.\n")
+    print(f"{moves} moves, of which the {len(tapped['votes'])} votes are timed.")
+    print(f"Load average: {os.getloadavg()[0]:.1f}\n")
     print("| measure | companion | boardgame.io | share | target |\n|---|---|---|---|---|")
     for name, ours, measure, target in measures:
         against = f"{measure(peer):.2f} | {measure(ours) / measure(peer):.2f}" if peer else " | "
@@ -77,6 +79,7 @@ def _report(results: dict[str, Results], moves: int) -> None:
         times = pressed["lights"][kind]
         median, worst = _percentile(times, 50), _percentile(times, 99)
         print(f"LED frame after a {cause}: median {median:.2f} ms, 99th percentile {worst:.2f} ms")
+    print(f"Start to first answer from Flask: median {statistics.median(tapped['loads']):.0f} ms")
     print(f"Waiting with seven screens: {tapped['idle']:.2%} of a core")
     print(f"Largest view: {tapped['largest']} bytes")
     print(f"Sent to a screen for each change: median {statistics.median(tapped['sizes']):.0f} bytes")

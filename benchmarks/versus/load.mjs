@@ -8,7 +8,7 @@ const GAP = 20;
 const { games, commands, starts, idle } = JSON.parse(readFileSync(process.argv[2]));
 const kinds = { peer: Peer, tapped: Tapped, pressed: Pressed };
 const servers = Object.entries(commands).map(([name, command]) => [name, new kinds[name](command)]);
-const results = Object.fromEntries(servers.map(([name]) => [name, { votes: [], cpu: 0, starts: [], largest: 0 }]));
+const results = Object.fromEntries(servers.map(([name]) => [name, { votes: [], cpu: 0, starts: [], loads: [], largest: 0 }]));
 process.on("exit", () => servers.forEach(([, server]) => server.child?.kill("SIGKILL")));
 
 async function each(work) {
@@ -50,6 +50,8 @@ for (let start = 0; start < starts; start++) {
     await server.start();
     await server.resume();
     result.starts.push(now() - began);
+    await server.loaded();
+    result.loads.push(now() - began);
   });
 }
 await each((server) => server.stop());

@@ -52,12 +52,14 @@ class Server {
     return JSON.parse(text);
   }
 
-  // Resolves to the time at which the last of so many screens has its next view.
-  updated(screens) {
-    return new Promise((resolve) => (this.heard = () => --screens || resolve(now())));
+  // Resolves to the time at which the last of so many screens has its next view that `counts`.
+  updated(screens, counts = () => true) {
+    return new Promise((resolve) => (this.heard = (view) => counts(view) && (--screens || resolve(now()))));
   }
 
   heard() {}
+
+  loaded() {}
 
   get cpu() {
     const tasks = `/proc/${this.child.pid}/task`;
@@ -130,7 +132,7 @@ export class Tapped extends Server {
         if (frame.id) this.answered(frame);
         if (!frame.view && !frame.changes) return;
         this.view = socket.view = frame.view ?? changed(socket.view, frame.changes);
-        this.heard();
+        this.heard(this.view);
         this.sizes.push(data.length);
       });
       this.sockets.push(socket);
@@ -141,11 +143,17 @@ export class Tapped extends Server {
   async move(move) {
     const body = { move, id: String(Math.random()), prompt: this.view.prompt };
     const answer = new Promise((resolve) => (this.answered = resolve));
-    const [shown, sent] = [this.updated(move.do === "hold" ? 1 : 7), now()];
+    const [shown, sent] = [this.shown(move.do), now()];
     this.sockets[move.seat ? move.seat - 1 : SEATS.length].send(JSON.stringify(body));
     const { error } = await answer;
     if (error) throw new Error(error.message);
     return (await shown) - sent;
+  }
+
+  // The table also changes by itself, as it stages a reveal. Only a view that has the vote in it may stop the clock.
+  shown(kind) {
+    const { prompt } = this.view;
+    return this.updated(kind === "hold" ? 1 : 7, (view) => kind !== "vote" || view.prompt !== prompt);
   }
 
   get largest() {
@@ -158,6 +166,10 @@ export class Tapped extends Server {
 
   resume() {
     return this.call("GET", "/api/view");
+  }
+
+  loaded() {
+    return this.call("GET", "/api/lobby");
   }
 
   disconnect() {
@@ -175,7 +187,7 @@ export class Pressed extends Tapped {
 
   // From the moment that the table may act on the input, to the last screen.
   async timed(line, delay, kind) {
-    const shown = this.updated(7);
+    const shown = this.shown(kind);
     const at = 1000 * (await this.drive(line)) + delay;
     const screens = (await shown) - at;
     await sleep(10);
