@@ -12,7 +12,7 @@ from companion.errors import NotFound, Refusal
 from companion.games import labels
 from companion.games.deck_format import DeckFormat, Learnt, Origin
 from companion.games.protocol import AnyGame, Move
-from companion.language.message import Text
+from companion.language.message import Text, say
 from companion.storage import store as stored
 from companion.storage.database import Statement
 from companion.storage.store import Store, StoredDeck
@@ -58,7 +58,7 @@ class Library:
     def as_shipped(self, name: str) -> tuple[str, Any]:
         if name in self._shipped:
             return self._shipped[name], shipped_deck(self.formats[self._shipped[name]], name)
-        raise NotFound("There is no deck of that name. Choose one from the list, or upload it.")
+        raise NotFound(say("library.no-such-deck"))
 
     def has(self, name: str) -> bool:
         return name in self._shipped or name in self._own()
@@ -81,14 +81,14 @@ class Library:
         check_name(name)
         own = {each.name: each for each in self._store.decks()}
         if name not in own and len(own) >= MOST_DECKS:
-            raise Refusal("too-many-decks", f"The table keeps at most {MOST_DECKS} decks. Delete one first.")
+            raise Refusal("too-many-decks", say("library.too-many", most=MOST_DECKS))
         if (own[name].game if name in own else self._shipped.get(name, game)) != game:
-            raise Refusal("name-taken", "A deck for another game has that name. Choose another.")
+            raise Refusal("name-taken", say("library.other-games-name"))
         self._store.write(stored.set_deck(name, game, deck, self.formats[game].summary(deck)))
 
     def add(self, name: str, game: str, deck: object) -> None:
         if self.has(name):
-            raise Refusal("name-taken", "A deck has that name already. Choose another.")
+            raise Refusal("name-taken", say("library.name-taken"))
         self.put(name, game, deck)
 
     def swap(self, name: str, before: object, after: object) -> bool:

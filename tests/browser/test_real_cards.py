@@ -113,7 +113,10 @@ def test_a_revealed_agenda_is_corrected_and_scored_again(screens, server, audit)
     skip_ceremony(server)
     before = server.view()["game"]["players"][0]["vp"]
 
-    from_menu(phone, "Mend the game", "Correct an agenda", agendas[0]["name"])
+    from_menu(phone, "Mend the game", "Correct an agenda")
+    expect(phone.locator(".gallery .tile > .chip")).to_have_text(["Red", "Blue", "Yellow"])
+    audit(phone, "phone-which-agenda")
+    tap(phone.get_by_role("dialog"), agendas[0]["name"])
     tap(phone, "Bigger numbers")
     points = phone.get_by_role("group", name="probed cows").get_by_label("VP")
     points.fill(str(int(points.input_value()) + 7))
@@ -211,7 +214,7 @@ def test_a_game_is_mended_from_a_phone(screens, server, audit):
     expect(phone.locator(".lot").nth(1)).to_contain_text(lots[9]["name"])
 
     from_menu(phone, "Mend the game", "Correct a lot")
-    expect(phone.locator(".gallery .chip").first).to_have_text("Slot A")
+    expect(phone.locator(".gallery .tile > .chip").first).to_have_text("Slot A")
     audit(phone, "phone-which-lot")
     tap(phone.get_by_role("dialog"), "Slot A")
     phone.get_by_role("group", name="Cows").get_by_label("5").check()
