@@ -13,7 +13,7 @@ import click
 from tests.stress import playing
 from tests.stress.served import GONE, Figures, Json, Served, expect, report
 
-_LONGEST_LIFE = 0.1  # Seconds of play before a kill: time for a few moves.
+_LONGEST_LIFE = 20  # In looks at the position, so that there is time for a few moves on any machine.
 
 
 class Party:
@@ -74,7 +74,10 @@ def run(folder: Path, kills: int, seed: int) -> Figures:
         table.join(1, 2, 3, 4)
         party = Party(table, rng)
         while moments.total() < kills:
-            killer = threading.Timer(rng.uniform(0, _LONGEST_LIFE), table.process.kill)
+            began = time.monotonic()
+            playing.position(table)
+            life = rng.uniform(0, _LONGEST_LIFE) * (time.monotonic() - began)
+            killer = threading.Timer(life, table.process.kill)
             killer.start()
             with suppress(*GONE):
                 party.play()
