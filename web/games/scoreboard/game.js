@@ -1,9 +1,10 @@
 // The scorepad's part of the pages.
 
 import { t } from "../../lib/words.js";
-import { actions, cell, counters, earlier, entries, grid, headline, keypad, reminders, rowName, rulesOf, secondName, standings } from "./pad.js";
+import { actions, cell, counters, earlier, entries, figure, grid, headline, keypad, reminders, rowName, rulesOf, secondName, standings } from "./pad.js";
 
-const COLUMNS = { rounds: 9, categories: 7 };
+const MOST_COLUMNS = { rounds: 9, categories: 7 };
+const LEAST_WIDTH = { rounds: 2.5, categories: 5 };
 const LATEST_ENTRIES = 5;
 
 export const settings = "settings";
@@ -35,12 +36,19 @@ function common(view, screen) {
   };
 }
 
-/** The rounds or categories that fit across the display: those up to where the table has got. */
-function columns({ rows, open_rows: open }, shape) {
+/** How many cells fit across the display, beside the names and totals. Widths are in rem, as in game.css. */
+function room({ rows }, shape, { digits, twoTracks }) {
+  const widest = Math.max(2, ...rows.flatMap(({ cells }) => cells.map((points) => figure(points ?? 0).length)));
+  const free = 45 - 1.55 * digits - (twoTracks ? 11 : 0);
+  return Math.max(1, Math.min(MOST_COLUMNS[shape], Math.floor(free / Math.max(0.75 * widest + 0.8, LEAST_WIDTH[shape]))));
+}
+
+/** The rounds or categories to show: those up to where the table has got. */
+function columns({ rows, open_rows: open }, shape, count) {
   const secret = rows.findIndex((row) => row.secret);
   const reached = shape === "rounds" ? rows.length : secret >= 0 ? secret + 1 : Math.min(rows.length, ...open.filter(Boolean));
-  const end = Math.max(reached, COLUMNS[shape]);
-  return rows.slice(end - COLUMNS[shape], end);
+  const end = Math.max(reached, count);
+  return rows.slice(end - count, end);
 }
 
 export function display(view, screen) {
@@ -48,14 +56,15 @@ export function display(view, screen) {
   const rules = rulesOf(details);
   const shown = common(view, screen);
   const running = rules.shape === "total";
-  const rows = running ? [] : columns(details, rules.shape);
+  const count = running ? 0 : room(details, rules.shape, shown);
+  const rows = running ? [] : columns(details, rules.shape, count);
   const last = details.rows[details.rows.length - 1];
   return {
     ...shown,
     shape: rules.shape,
     sides: shown.sides.map((side) => ({ ...side, cells: rows.map((row) => cell(view, screen, side, row)) })),
     headings: rows.map(({ row }) => ({ key: row, name: rules.shape === "rounds" ? row : rowName(rules, row) })),
-    columns: rules.shape === "rounds" ? COLUMNS.rounds : rows.length,
+    columns: rules.shape === "rounds" ? count : rows.length,
     entries: running ? entries(view, screen, shown.sides, details.rows).slice(0, LATEST_ENTRIES) : [],
     earlier: earlier(screen, last?.row > (running ? LATEST_ENTRIES : rows.length)),
     hint: game.phase === "play" && !screen.replay && !(running && last) && t(running ? "pad.hint-total" : "pad.hint-grid"),
@@ -87,7 +96,8 @@ export function phone(view, screen) {
     actions: shown.actions.filter((each) => !isRare(each)),
     finish: shown.actions.find(isRare),
     own: own(view, screen, sides.find(({ mine }) => mine)),
-    sides: running || shown.twoTracks ? sides.map((side) => ({ ...side, cells: [] })) : [],
+    // A grid has the totals at its head, so its lanes are only for a second track.
+    sides: running || shown.twoTracks ? sides.map((side) => ({ ...side, cells: [], counters: side.counters.slice(running ? 0 : 1) })) : [],
     grid: !running && grid(view, screen, sides, shape === "rounds" ? [...details.rows].reverse() : details.rows),
     entries: running ? entries(view, screen, sides, details.rows) : [],
     earlier: earlier(screen, details.rows[0]?.row > 1),

@@ -42,6 +42,8 @@ export function standings({ game, details, you }, screen) {
       won,
       leads: game.leaders.includes(side.player),
       deals: game.phase === "play" && seats.includes(game.dealer) && rules.players.find(({ seat }) => seat === game.dealer).name,
+      dealer: game.dealer,
+      teamed: seats.length > 1,
       onSecond: game.players.some(({ seat, track }) => seats.includes(seat) && track === "mad"),
       mine: seats.includes(you?.seat),
     };
