@@ -30,7 +30,7 @@ def every_route(table, seat):
             )
             assert "<" not in path, f"Say what to put in {path}."
             answer = table.call("GET", path, seat=seat)
-            assert answer.status_code in (200, 409), path
+            assert answer.status_code in ((403,) if path.startswith("/api/host/") else (200, 409)), path
             answers[path] = answer.status_code, re.sub(_CHANCE, b"", answer.data)
     assert {"/api/hardware", "/api/cards", f"/api/games/{match.id}/record"} <= answers.keys()
     return answers
