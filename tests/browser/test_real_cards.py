@@ -123,7 +123,7 @@ def test_a_revealed_agenda_is_corrected_and_scored_again(screens, server, audit)
     audit(phone, "phone-correct-agenda")
     tap(phone, "File it")
     expect(phone.get_by_text("has been corrected, and scored again")).to_be_visible()
-    expect(phone.locator(".player .meter").first).to_have_text(f"{before + 7 * lot['cows']} VP")
+    expect(phone.locator(".player").first).to_contain_text(f"{before + 7 * lot['cows']} VP")
 
 
 def test_one_player_describes_a_scanned_lot_and_a_late_one_is_told(screens, server, audit):

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from companion.games.processing.cards import Card, Deck, looks_like
+from companion.games.processing.cards import Agenda, Card, Deck, looks_like
 from companion.games.processing.moves import CatchUp
-from companion.games.processing.notes import SEALED, has_tag_like
+from companion.games.processing.notes import SEALED, has_tag_like, is_unprinted
 from companion.games.processing.state import State
 from companion.tags import normalise_tag
 
@@ -15,8 +15,12 @@ def catch_up(state: State, owned: Deck) -> CatchUp | None:
     """Only blanks are filled, as a face that the game has been playing by stays."""
     header = state.box.header
     filed: dict[str, str] = {}
-    lots = tuple(_filled(state, header.deck.lots, owned.lots, filed))
-    agendas = tuple(_filled(state, header.deck.agendas, owned.agendas, filed))
+    lots = tuple(_filled(state, header.deck.lots, owned.lots, filed)) if header.lots == "scanned" else ()
+    agendas = (
+        tuple(_filled(state, header.deck.agendas, owned.agendas, filed))
+        if header.agendas == "scanned"
+        else ()
+    )
     piles = (header.deck.lots, header.deck.agendas, lots, agendas)
     cards = [card.id for pile in piles for card in pile if card.id not in header.notes.doubles]
     ids = {filed.get(card, header.notes.deck_id(card)): card for card in cards}
@@ -69,7 +73,10 @@ def _filled(
         elif spare:
             filed[spare[0]] = card.id
             yield replace(card, id=spare.pop(0))
-        elif all(each.id != card.id for each in playing):
+        elif all(each.id != card.id for each in playing) and (
+            isinstance(card, Agenda) or is_unprinted(card.id)
+        ):
+            # A lot that was only added in the editor is not in this game's pile on the table.
             yield card
 
 

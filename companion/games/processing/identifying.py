@@ -94,7 +94,7 @@ def not_this_card(state: State, slot: m.Slot, lot: Lot) -> list[Move]:
         return [*moves, m.Swap(slot, real), m.Forget(card)]
     if is_slip and not is_known:
         return correction
-    if tag and tag not in tags_of(state, card):
+    if tag and tag == normalise_tag(noted.deck_id(card)):
         return correction  # The label is the card's own id, so it is no other card.
     only_tag = (
         tags_of(state, card) == [tag] and notes.is_unprinted(noted.deck_id(card)) and tag not in noted.tags

@@ -431,3 +431,21 @@ def test_describing_a_sealed_agenda_does_not_tell_whether_a_card_like_it_is_held
         describe_own(table, 1, "sealed-1-1", scores=scores)
         seen.append(table.view(1)["you"])
     assert seen[0] == seen[1]
+
+
+@pytest.mark.parametrize("source", ["dealt", "scanned"])
+def test_a_lot_added_in_the_editor_does_not_join_a_game_that_has_begun(table, source):
+    sit_and_begin(table, lots=source)
+    before = table.table.cards()
+    added = {"pile": "lots", "card": COW | {"id": "L28"}}
+    assert table.call("POST", "/api/decks/test/edits", {"was": None, "now": added}).status_code == 200
+    assert table.table.cards() == before
+
+
+def test_a_blank_that_is_described_in_the_editor_is_not_asked_about_in_the_live_game(table):
+    sit_and_begin(table, deck="my-box")
+    blank = {"pile": "lots", "card": msgspec.json.decode(msgspec.json.encode(owned(table).lots[4]))}
+    edit = {"was": blank, "now": {"pile": "lots", "card": HERD | {"id": "L05"}}}
+    assert table.call("POST", "/api/decks/my-box/edits", edit).status_code == 200
+    table.scan("L05")
+    assert cows_on_belt(table) == [4]
