@@ -21,8 +21,10 @@ FOCUS = """(wanted) => {
     const focused = document.activeElement;
     if (!focused.matches(wanted)) return "elsewhere";
     const { x, y, width, height } = focused.getBoundingClientRect();
-    const onTop = document.elementFromPoint(x + width / 2, y + height / 2);
-    return focused.contains(onTop) && getComputedStyle(focused).outlineStyle !== "none" ? "seen" : "hidden";
+    const layers = document.elementsFromPoint(x + width / 2, y + height / 2);
+    const onTop = layers.find((each) => !each.matches(".shield"));  // Which is transparent.
+    if (!focused.contains(onTop)) return `under ${onTop?.outerHTML.slice(0, 80)}`;
+    return getComputedStyle(focused).outlineStyle === "none" ? "not outlined" : "seen";
 }"""
 
 

@@ -7,8 +7,8 @@ from tests.support.processing import run_until, sit_and_begin
 DEALT = {"deck": "starter", "lots": "dealt", "agendas": "dealt"}
 
 
-def practise(table, seat=1):
-    answer = table.call("POST", "/api/practice", {"name": "Newcomer"})
+def practise(table, seat=1, name="Newcomer"):
+    answer = table.call("POST", "/api/practice", {"name": name})
     assert answer.status_code == 200, answer.json
     table.tokens[seat] = answer.json["token"]
 
@@ -39,6 +39,7 @@ def test_a_practice_is_one_round_against_two_bots_and_leaves_others_out(table):
     assert finish(table, 2) == 6
     assert table.game["round"] == 1
     assert seated(table) == {1: "Red", 2: "Newcomer"}
+    assert "Newcomer" not in table.call("GET", "/api/leagues").text
 
 
 def test_ending_it_early_sends_the_bots_away_and_its_settings_are_not_offered_again(table):
@@ -62,14 +63,17 @@ def test_a_busy_table_refuses_it_and_seats_nobody(table, playing):
 
 
 def test_the_coach_is_on_until_the_table_has_finished_a_game(table):
-    sit_and_begin(table, **DEALT)
+    practise(table)
+    finish(table)
+    table.join(2, 3)
+    table.begin(**DEALT)
     table.begin(**DEALT, abandon=True)
     assert coached(table)
     run_until(table, lambda state: state.phase == "over")
     table.begin(**DEALT)
     assert not coached(table)
     table.call("DELETE", "/api/games/live")
-    practise(table, seat=4)
+    practise(table, seat=4, name="Latecomer")
     assert coached(table)
 
 

@@ -59,6 +59,7 @@ export default function display(view, screen) {
     advice: live && !coached && details.advice,
     lesson: coached,
     review: sheet,
+    announced: shown.announced,
     finals: shown.finals,
     form: !sheet && doing.form,
     poster: poster && { title: t(`screen.${poster}-title`), text: t(`screen.${poster}-text`) },

@@ -82,6 +82,8 @@ export function phone(view, screen) {
     leavesFirst: view.table.practice && (over || !("room" in you)),
     briefing: details.briefing,
     dealing: !game.belt.length,
+    flippedFirst: !due && doing.flipped,
+    flippedLast: due && doing.flipped,
     reviewFirst: !due && shown.review,
     reviewLast: due && shown.review,
     belt: onBelt && belt(view, screen, due, agenda),

@@ -47,6 +47,9 @@ export function ballot(view, screen, voter, due) {
   const lot = due && view.game.belt.find((each) => each.slot === slot);
   const send = voter.seat === view.you?.seat ? screen.move : screen.moveForTable;
   return {
+    template: "processing-ballot",
+    // New buttons for each turn, so that the focus does not stay on one that has been disabled.
+    key: due && view.prompt,
     fates: FATES.map((fate) => ({
       ...token(voter, fate),
       off: !lot || !voter.tokens[fate],

@@ -68,6 +68,7 @@ export function review(view, screen) {
   const dismiss = !over && !screen.replay && (() => screen.remember({ read: mark, corrected: null }));
   return {
     review: unread && { ...sheet(shown, game, Boolean(mended)), dismiss },
+    announced: unread ? shown.gains.map((gain) => gains(nameOf(game, gain.seat), gain)) : [],
     finals: over && finals(view, screen),
   };
 }
