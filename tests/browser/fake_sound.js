@@ -13,6 +13,7 @@ window.AudioContext = class {
     this.state = "running";
     queueMicrotask(this.onstatechange);
   }
+  createMediaStreamDestination = () => ({ stream: new MediaStream() });
   createGain = () => ({ gain: parameter(), connect() {} });
   createOscillator = () => ({
     frequency: {},

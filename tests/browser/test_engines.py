@@ -60,13 +60,15 @@ def test_a_whole_game(engine, server):
         engine.click(f"//*[self::button or self::label][not(@disabled)][contains(., '{text}')]")
 
     def vote():
-        engine.click("//button[@aria-disabled='false']")
+        engine.text("//h1[. = 'Your vote, please.']")
+        engine.click("//button[contains(@class, 'lot')][@aria-disabled='false']")
         engine.click("//button[@class='fate'][not(@disabled)]")
 
     def choose_agenda():
         engine.text("//h1[contains(., 'one agenda')]")
         tap("Look at your")
-        engine.click("//input[@name='agenda']")
+        if len(server.view(1)["you"]["hand"]) > 1:
+            engine.click("//label[input/@name='agenda']")
         engine.click("//button[contains(@class, 'lock')][not(@disabled)]")
 
     site = f"http://127.0.0.1:{server.port}"
@@ -75,6 +77,7 @@ def test_a_whole_game(engine, server):
     server.join(2, 3)
     tap("Red")
     engine.text("//button[contains(., 'Set up a game')]")
+    server.tokens[1] = engine.run("return localStorage['companion.seat.phone']")
     begin_voting(server)
 
     while (view := server.view())["game"]["phase"] != "over":

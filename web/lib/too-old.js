@@ -5,6 +5,7 @@
 
   function giveUp() {
     document.body.style.display = "none";
+    sentence.style.cssText = "max-width: 24em; margin: 30vh auto 0; padding: 1em; font-family: sans-serif; text-align: center";
     document.documentElement.appendChild(sentence).removeAttribute("hidden");
   }
 

@@ -118,8 +118,9 @@ def _prepared(content: bytes, suffix: str) -> _File:
 
 
 def _send(file: _File) -> Response:
+    # No charset is sent, as each page declares UTF-8 for itself and its files.
     zipped = request.accept_encodings["gzip"] > 0
-    response = Response(file.compressed if zipped else file.content, mimetype=file.mimetype)
+    response = Response(file.compressed if zipped else file.content, content_type=file.mimetype)
     if zipped:
         response.content_encoding = "gzip"
     response.vary.add("Accept-Encoding")
