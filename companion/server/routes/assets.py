@@ -102,8 +102,8 @@ def _worded_page(page: str, spoken: str) -> str:
 @cache
 def _area(spoken: str, name: str) -> _File:
     """The language's messages, and then the English for any that it lacks."""
-    if name in catalogue.STORED_AREAS:
-        return _prepared(msgspec.json.encode(catalogue.stored_words(spoken, name)), ".json")
+    if name == catalogue.STORED_AREA:
+        return _prepared(msgspec.json.encode(catalogue.stored_words(spoken)), ".json")
     own, english = catalogue.read_area(spoken, name), catalogue.read_area(catalogue.ENGLISH, name)
     lacking = {key: wording for key, wording in english.messages.items() if key not in own.messages}
     areas = [own, catalogue.Area(lacking, english.plurals)] if lacking else [own]
