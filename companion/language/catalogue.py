@@ -18,7 +18,7 @@ from companion.language.message import Message, Text
 ENGLISH = "en"
 FOLDER = Path(__file__).parent
 # Text of our own that is stored in English, such as a card's name, and is translated wherever it is shown.
-STORED_AREAS = ("stored",)
+STORED_AREA = "stored"
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
 
@@ -89,8 +89,7 @@ def words(value: Any, language: str = ENGLISH) -> str:
         case [*items]:
             return "".join(words(each, language) for each in items)
         case str() if language != ENGLISH:
-            found = (stored_words(language, area).get(value) for area in STORED_AREAS)
-            return next(filter(None, found), value)
+            return stored_words(language).get(value, value)
         case _:
             return "" if value is None else str(value)
 
@@ -112,12 +111,12 @@ def _wording(key: str, count: int, language: str) -> str:
 
 
 @cache
-def stored_words(language: str, name: str) -> dict[str, str]:
-    """A stored area's translations, by their English."""
-    english = read_area(ENGLISH, name).messages
+def stored_words(language: str) -> dict[str, str]:
+    """The stored area's translations, by their English."""
+    english = read_area(ENGLISH, STORED_AREA).messages
     return {
         str(english[key]): str(each)
-        for key, each in read_area(language, name).messages.items()
+        for key, each in read_area(language, STORED_AREA).messages.items()
         if key in english
     }
 

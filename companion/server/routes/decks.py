@@ -5,7 +5,7 @@ from typing import Any
 
 from flask import Blueprint, Response, request
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict
 
 from companion.decks import editing, jobs
 from companion.decks.names import deck_name
@@ -13,7 +13,7 @@ from companion.decks.paper import LABEL_SHEETS, PAPERS, default_label_sheet
 from companion.decks.sheets import MOST_BYTES, accented_names, read_sheet, write_sheet
 from companion.errors import Malformed, Unavailable
 from companion.language.catalogue import words
-from companion.language.message import say
+from companion.language.message import Text, say
 from companion.server.http import answer, at_table, body, download, language
 from companion.server.workers import Workers
 from companion.table.loop import Loop
@@ -55,7 +55,7 @@ def routes(loop: Loop) -> Blueprint:
             {
                 "game": game,
                 "deck": cards,
-                "summary": words(deck_format.summary(cards), language()),
+                **_summary(deck_format.summary(cards)),
                 "cards": list(editing.entries(deck_format, cards).values()),
                 "codes": editing.codes(deck_format, cards),
                 **more,
@@ -65,7 +65,7 @@ def routes(loop: Loop) -> Blueprint:
     @blueprint.get("/decks")
     def decks() -> Response:
         found = at_table(loop, lambda *_: library.list())
-        listed = [replace(each, summary=words(each.summary, language())) for each in found]
+        listed = [asdict(each) | _summary(each.summary) for each in found]
         return answer({"decks": listed, "games": games, "label_sheets": list(LABEL_SHEETS.items())})
 
     @blueprint.post("/decks")
@@ -96,7 +96,7 @@ def routes(loop: Loop) -> Blueprint:
             at_table(loop, lambda table, _: table.lifecycle.catch_up())
         found: dict[str, object] = {
             "game": sheet.game,
-            "summary": words(formats[sheet.game].summary(sheet.deck), language()),
+            **_summary(formats[sheet.game].summary(sheet.deck)),
         }
         if sheet.guessed or encoding:
             found |= {
@@ -148,6 +148,10 @@ def routes(loop: Loop) -> Blueprint:
         return download(content, "application/pdf", f"{name}-labels.pdf")
 
     return blueprint
+
+
+def _summary(said: Text) -> dict[str, object]:
+    return {"summary": words(said, language()), "said": said}
 
 
 def _option(name: str, choices: list[str]) -> str:

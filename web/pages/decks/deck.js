@@ -1,7 +1,7 @@
 // One deck as this phone last saw it, with its game's part of the editor if there is one.
 
 import { load } from "../../lib/dom.js";
-import { language, t } from "../../lib/words.js";
+import { t } from "../../lib/words.js";
 
 export const deckPath = (name) => `/decks/${encodeURIComponent(name)}`;
 export const deckLink = (deck, card) => `#${new URLSearchParams(card ? { deck, card } : { deck })}`;
@@ -24,23 +24,23 @@ export class Deck {
   }
 
   async refresh() {
-    this.take(await this.api.get(`${deckPath(this.name)}?lang=${language}`));
+    this.take(await this.api.get(deckPath(this.name)));
   }
 
   /** The id of the card that a scan stands for. It asks the table, as another phone may have used the tag since. */
   async scanned(scan) {
-    const answer = await this.api.get(`${deckPath(this.name)}?${new URLSearchParams({ scan, lang: language })}`);
+    const answer = await this.api.get(`${deckPath(this.name)}?${new URLSearchParams({ scan })}`);
     this.take(answer);
     return answer.scanned;
   }
 
   /** Saves one card. `was` is how it stood when its editing began. */
   async edit(was, now) {
-    this.take(await this.api.post(`${deckPath(this.name)}/edits?lang=${language}`, { was, now }));
+    this.take(await this.api.post(`${deckPath(this.name)}/edits`, { was, now }));
     this.edited = true;
   }
 
-  take({ game, summary, cards, codes }) {
+  take({ game, said: summary, cards, codes }) {
     Object.assign(this, { game, summary, cards, codes: new Map(Object.entries(codes)) });
   }
 

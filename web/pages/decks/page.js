@@ -7,7 +7,7 @@ import { askName } from "./questions.js";
 import { poll } from "../hardware/poll.js";
 import { mount } from "../../lib/dom.js";
 import { attempt, dialogs, enter } from "../../lib/ui.js";
-import { language, t } from "../../lib/words.js";
+import { t } from "../../lib/words.js";
 
 const fill = mount(document.getElementById("page"), "decks");
 /** Each deck's editor is kept, with any cards that are not saved yet. */
@@ -20,7 +20,7 @@ async function visit() {
   const mine = ++visits;
   const address = new URLSearchParams(location.hash.slice(1));
   const name = address.get("deck");
-  const listed = (await attempt(api.get(`/decks?lang=${language}`))) ?? shelf;
+  const listed = (await attempt(api.get("/decks"))) ?? shelf;
   const deck = listed && name && (await attempt((editors.get(name)?.deck ?? new Deck(api, name)).open(listed.games)));
   if (mine !== visits) return;
   shelf = listed;
@@ -45,7 +45,7 @@ function presentShelf() {
       title,
       decks: shelf.decks
         .filter((each) => each.game === game)
-        .map((each) => ({ ...each, key: each.name, href: deckLink(each.name), stamp: stamp(each) })),
+        .map((each) => ({ ...each, summary: each.said, key: each.name, href: deckLink(each.name), stamp: stamp(each) })),
       create: editor && (() => askName(t("editor.new-title"), "", (name) => makeBlank(game, name))),
     })),
     importSheet: () => importSheet(api),
