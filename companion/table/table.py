@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 
 from companion.config import Config
 from companion.games.lights import Beat, Scene
-from companion.games.protocol import AnyGame, Public
+from companion.games.protocol import AnyGame, Private, Public
 from companion.language.catalogue import words
 from companion.language.message import Text
 from companion.storage.store import Store, add_to_log, set_setting
@@ -173,10 +173,8 @@ class Table:
     def _own(self, seat: int) -> views.Own:
         aside = self.notices.aside[1] if self.notices.aside and self.notices.aside[0] == seat else None
         match = self.lifecycle.match_of(seat)
-        if match is None:
-            return views.Own({"seat": seat, "hand": []}, (), aside and words(aside), aside)
-        private = match.game.private(match.state, seat)
-        return views.Own(private.you, private.moves, aside and words(aside), aside)
+        private = match.game.private(match.state, seat) if match else Private({"seat": seat, "hand": []})
+        return views.Own(private.you, private.moves, words(aside) if aside else None, aside)
 
     def _light_up(self, public: Public, beat: Beat | None, now: float) -> None:
         match = self.lifecycle.match

@@ -190,6 +190,9 @@ class CarelessTable:
         for page, seat in [*shown, (self.display, None)]:
             content = page.evaluate("careless.content()")
             leaked = {text: owner for text, owner in secrets.items() if owner != seat and text in content}
+            self.done["own secrets seen"] += any(
+                owner == seat and text in content for text, owner in secrets.items()
+            )
             # Bots may have revealed it since the hands were read.
             assert not (leaked and leaked.items() & self._secrets().items()), (
                 f"Seat {seat}'s page shows {leaked}."
