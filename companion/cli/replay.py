@@ -8,8 +8,8 @@ import msgspec
 
 from companion.cli.games import GAMES
 from companion.errors import CompanionError
-from companion.games.phrases import count
 from companion.games.protocol import Choice
+from companion.language.catalogue import words
 from companion.records import lines
 from companion.records.timeline import Timeline
 
@@ -60,7 +60,7 @@ def _as_text(line: str) -> str:
 
 def _summary(timeline: Timeline) -> list[str]:
     game = timeline.game
-    legal = f"{game.title}, {count(len(timeline.moves), 'legal move')}"
+    legal = f"{words(game.title)}, {len(timeline.moves)} legal move{'' if len(timeline.moves) == 1 else 's'}"
     if not game.progress(timeline.state).over:
         return [f"{legal}, unfinished."]
     names = {player.seat: player.name for player in timeline.header.players}
