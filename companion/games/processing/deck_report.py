@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from companion.errors import Refusal
 from companion.games.deck_format import Study, Table
-from companion.games.phrases import count, listed
 from companion.games.processing.cards import Deck
 from companion.games.processing.moves import ProcessingHeader
 from companion.games.processing.setups import SETUPS, Setup, shortfall
@@ -87,7 +86,7 @@ class DeckStudy(Study):
             spread = f"{spreads[agenda.id]:+.0%}" if agenda.id in spreads else ""
             rows.append((agenda.id, agenda.name, str(times), *means, spread))
         unfair = [card for card in sorted(spreads) if abs(spreads[card]) > FAIR_SPREAD]
-        note = f"More than {FAIR_SPREAD:.0%} from the rest: {listed(unfair) or 'none'}."
+        note = f"More than {FAIR_SPREAD:.0%} from the rest: {', '.join(unfair) or 'none'}."
         columns = ("Id", "Agenda", "Scored", "Mean VP", "Mean Mad", "From the rest")
         return Table(f"Agendas, with {self._players} players", columns, rows, note)
 
@@ -100,10 +99,10 @@ def _verdict(deck: Deck, setup: Setup) -> str:
     main = "unmarked" if setup.rules == "intro" else "unmarked or marked 5"
     wanted = {"lots": ("lot", ""), "main": ("agenda", f" {main}"), "sixes": ("agenda", " marked 6")}
     needs = [
-        count(number, f"more {wanted[what][0]}") + wanted[what][1]
+        f"{number} more {wanted[what][0]}{'' if number == 1 else 's'}{wanted[what][1]}"
         for what, number in shortfall(deck, setup).items()
     ]
-    return f"no: needs {listed(needs)}" if needs else "yes"
+    return f"no: needs {', '.join(needs)}" if needs else "yes"
 
 
 def _header(deck: Deck, setup: Setup) -> ProcessingHeader:
