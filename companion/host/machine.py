@@ -65,7 +65,7 @@ class HostMachine:
             _repeat("wifi", lambda: wifi.watch(playing(), time.monotonic()))
             _repeat(
                 "announce",
-                lambda: pi.announce(playing(), f"{display_link()}\n{address()} {wifi.status.on_hotspot}"),
+                lambda: pi.announce(playing(), f"{display_link()}\n{address()} {wifi.status}"),
             )
 
 

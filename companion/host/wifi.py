@@ -19,6 +19,8 @@ log = logging.getLogger(__name__)
 HOTSPOT_ADDRESS = "10.42.0.1"
 OFFLINE_SECONDS = 60.0  # Long enough for Wi-Fi that has only stumbled.
 LOOK_AGAIN_SECONDS = 180.0
+# After the address changes. While NetworkManager is busy, it can leave out the network or its password.
+_REFRESH_SECONDS = (0, 5, 15, 45)
 _ANSWER_SECONDS = 1.0  # For the page to hear that a join has begun, before it loses the network.
 
 
@@ -52,6 +54,7 @@ class WiFi:
         self._pi, self._address = pi, address
         self._known_address: str | None = None
         self._since = 0.0
+        self._refreshes: list[float] = []
         self._joining = threading.Lock()
 
     def watch(self, playing: bool, now: float) -> None:
@@ -60,8 +63,11 @@ class WiFi:
             return
         address = self._address()
         if address != self._known_address:
-            self.refresh()
             self._known_address, self._since = address, now
+            self._refreshes = [now + delay for delay in _REFRESH_SECONDS]
+        if self._refreshes and self._refreshes[0] <= now:
+            self.refresh()
+            del self._refreshes[0]
         if playing or not self.status.hotspot:
             return
         if address == LOOPBACK and now - self._since >= OFFLINE_SECONDS:

@@ -178,7 +178,10 @@ remove_all() {
     restore_boot
     if [[ $purge ]]; then
         delete "$data" "$data_snapshot" "$settings" "$accounts"
-        if grep -qs '^companion:' "$root/etc/passwd"; then run userdel ${root:+--prefix "$root"} companion; fi
+        local user
+        for user in companion companion-screen; do
+            if grep -qs "^$user:" "$root/etc/passwd"; then run userdel ${root:+--prefix "$root"} "$user"; fi
+        done
         finish "The companion is removed, with its decks, history and settings."
     else
         finish "The companion is removed. Decks and history stay in /var/lib/companion, settings in /etc/companion."

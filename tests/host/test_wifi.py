@@ -44,6 +44,17 @@ def test_between_games_it_looks_for_the_way_back(pi, playing):
     assert watch(pi, *moments) == ["leave-hotspot"] * (not playing)
 
 
+def test_an_answer_given_while_the_network_was_changing_is_not_kept(pi):
+    wifi, settled = WiFi(Pi(pi.root), lambda: "10.42.0.1"), pi.answers["status"]
+    pi.answers["status"] = {"hotspot": {**HOTSPOT, "password": ""}}
+    wifi.watch(True, 0)
+    pi.answers["status"] = settled
+    for now in range(3, 300, 3):
+        wifi.watch(True, now)
+    assert (wifi.status.on_hotspot, wifi.status.hotspot.password) == (True, HOTSPOT["password"])
+    assert len(pi.asked) == 4
+
+
 def access_point(ssid, signal, suites=None, privacy=True):
     lines = ["BSS 02:00:00:00:01:00(on wlan0)", f"\tcapability: ESS {'Privacy ' * privacy}(0x0411)"]
     lines += [f"\tsignal: {signal}.00 dBm", f"\tSSID: {ssid}"]

@@ -42,6 +42,11 @@ def unpack(version, folder):
     sh(f"mkdir -p {folder} && tar -xf /share/{version}.tar --no-same-owner -C {folder}")
 
 
+def build_quickly():
+    """Compiling every dependency is most of a build's time here, and the first install does it."""
+    sh("printf '[install]\\ncompile = no\\n' >>/etc/pip.conf")
+
+
 def started(secret):
     table = Table(secret)
     wait_for(lambda: table.call("GET", "/view"), "the table to start")
@@ -149,6 +154,7 @@ def released():
 def upgrade():
     started("OLDTABLE")
     unpack("new", "/root/new")
+    build_quickly()
     said = sh("/root/new/hardware/pi/install.sh")
     note(key=re.search(r"Host key: +(\S+)", said)[1])
     assert [[each["card"] for each in view["you"]["hand"]] for view in views()] == notes["hands"]
@@ -287,8 +293,7 @@ def updated(table):
 
 
 def update():
-    # Compiling every dependency is most of a build's time here, and the other stages do it.
-    sh("printf '[install]\\ncompile = no\\n' >>/etc/pip.conf")
+    build_quickly()
     table = host()
     assert updated(table)[-1] == "offline"
     seat_three(Table(notes["code"]))
