@@ -66,7 +66,7 @@ def test_a_record_saved_on_windows_is_the_same(tmp_path):
     [
         ("", "empty"),
         (FLIPS[0], "not a header"),
-        (HEADER.replace('"format":1', '"format":3'), "newer companion"),
+        (HEADER.replace('"format":2', '"format":3'), "newer companion"),
         (HEADER.replace('"seat":2', '"seat":1'), "same seat"),
         (HEADER.replace('"L02"', '"L01"'), "Two cards have the id L01"),
         (HEADER + "\n" + FLIPS[0][:12], "line 2: The move is not a JSON object"),
