@@ -2,7 +2,15 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.picker import choose_agenda_by_face, choose_lot, picker, tap_in_lot, tap_number, tiles
+from tests.browser.picker import (
+    choose_agenda_by_face,
+    choose_lot,
+    picker,
+    sketch_agenda,
+    tap_in_lot,
+    tap_number,
+    tiles,
+)
 from tests.browser.playing import (
     TABLET,
     choose_agenda,
@@ -236,3 +244,38 @@ def test_a_game_is_mended_from_a_phone(screens, server, audit):
     from_menu(phone, "Switch to real tokens")
     tap(phone, "Switch", exact=True)
     expect(phone.get_by_text("A lot has met its fate")).to_be_visible()
+
+
+def test_a_whole_hand_is_tapped_in_at_one_go_and_a_private_face_is_offered_for_checking(screens, server):
+    phone = screens.phone(1)
+    server.join(2, 3)
+    server.begin(deck="my-box", voting="tokens")
+    tap(phone, "Tap one in")
+    for left, fate in ((4, "probe"), (3, "probe"), (2, "free"), (1, "process")):
+        expect(picker(phone)).to_contain_text(f"{left} agenda")
+        sketch_agenda(phone, wishing(fate))
+        tiles(phone).click()
+    expect(picker(phone)).to_have_count(0)
+
+    server.move({"do": "end-voting"})
+    for seat in (2, 3):
+        server.move({"do": "hold-unknown", "seat": seat, "agenda": {"id": "new", **wishing("free")}}, seat)
+    for seat in (1, 2, 3):
+        server.move(server.view(seat)["moves"][0], seat)
+    skip_ceremony(server)
+    tap(phone, "Check against the cards")
+    expect(phone.locator(".gallery .tile > .chip")).to_have_text(["Red", "Blue", "Yellow"])
+
+
+def test_the_setup_form_asks_for_a_deck_when_the_last_one_has_been_deleted(screens, server):
+    phone = screens.phone(1)
+    server.join(2, 3)
+    server.ok("POST", "/api/decks", {"name": "Ours", "source": "my-box"})
+    server.ok("PUT", "/api/lobby/processing", {"box": "own", "deck": "Ours"})
+    server.ok("DELETE", "/api/decks/Ours")
+    tap(phone, "Set up a game")
+    expect(phone.get_by_label("my-box")).not_to_be_checked()
+    expect(phone.get_by_role("button", name="Start Processing")).to_be_disabled()
+    phone.get_by_label("my-box").check()
+    tap(phone, "Start Processing")
+    expect(phone.locator(".first-tap")).to_be_visible()

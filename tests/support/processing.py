@@ -9,7 +9,7 @@ from companion.games.processing import belt, rules
 from companion.games.processing import moves as m
 from companion.games.processing.cards import FATES, KINDS, Agenda, Deck, Lot, Score
 from companion.games.processing.game import Processing
-from companion.games.protocol import Player
+from companion.games.protocol import RECORD_FORMAT, Player
 
 GAME = Processing()
 STARTER = shipped_deck(GAME.deck_format, "starter")
@@ -53,7 +53,9 @@ def random_deck(rng):
 def header(seats=(1, 2, 3), cards=None, **settings):
     players = tuple(Player(seat, f"Seat {seat}") for seat in seats)
     settings = {"rules": "full", "overseer": seats[0], **settings}
-    return m.ProcessingHeader(format=1, game="processing", players=players, deck=cards or deck(), **settings)
+    return m.ProcessingHeader(
+        format=RECORD_FORMAT, game="processing", players=players, deck=cards or deck(), **settings
+    )
 
 
 def random_settings(rng, setup):
