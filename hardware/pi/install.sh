@@ -95,7 +95,7 @@ install_packages() {
     local wanted=(python3-venv python3-gpiozero python3-lgpio python3-spidev python3-evdev)
     wanted+=(polkitd dnsmasq-base iw git avahi-daemon)
     if [[ $screen == on ]]; then wanted+=("${screen_packages[@]}"); fi
-    if [[ $fonts ]]; then wanted+=(fonts-droid-fallback); fi
+    if [[ $fonts ]]; then wanted+=(fontconfig fonts-droid-fallback); fi
     for package in "${wanted[@]}"; do
         [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
             missing+=("$package")

@@ -8,7 +8,7 @@ root=$cache/root
 packages=(
     systemd-sysv udev dbus kmod linux-image-arm64 network-manager wpasupplicant wireless-regdb nftables avahi-daemon
     polkitd dnsmasq-base git ca-certificates python3-venv python3-gpiozero python3-spidev python3-evdev
-    cog libgles2 libgl1-mesa-dri fonts-dejavu-core fonts-droid-fallback
+    cog libgles2 libgl1-mesa-dri fontconfig fonts-dejavu-core fonts-droid-fallback
     hostapd iw iproute2 procps e2fsprogs linux-headers-arm64 make
 )
 

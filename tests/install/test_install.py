@@ -81,7 +81,7 @@ def test_the_screen_and_fonts_are_added_only_when_asked_for(pi):
         return {word for line in pi.commands() if line.startswith("apt-get") for word in line.split()}
 
     assert not {"cog", "fonts-droid-fallback"} & apt_installs()
-    assert {"cog", "fonts-droid-fallback"} <= apt_installs("--screen", "--fonts")
+    assert {"cog", "fontconfig", "fonts-droid-fallback"} <= apt_installs("--screen", "--fonts")
     assert "cog" in apt_installs()
     assert "systemctl restart companion-screen.service" in pi.commands()
     pi.install("--no-screen")
