@@ -48,11 +48,15 @@ _BODIES: dict[str, list[Any]] = {
         for more in ({}, {"bot": True}, {"phone": False, "name": f"Zoë {seat}"})
     ],
     "/api/decks": [{"name": name, "source": "starter"} for name in _DECKS],
-    "/api/decks/<name>": [_SHEET, _SHEET[:400]],
-    "/api/decks/<name>/edits": [
+    "/api/decks/<path:name>": [_SHEET, _SHEET[:400]],
+    "/api/decks/<path:name>/edits": [
         {
             "was": None,
-            "now": {"pile": "lots", "card": {"id": "L90", "name": "New", "spaces": 3}, "tags": ["AB12"]},
+            "now": {
+                "pile": "lots",
+                "card": {"id": "L90", "name": "New", "hipsters": 1, "cows": 1, "spaces": 3},
+                "tags": ["AB12"],
+            },
         }
     ],
     "/api/simulator/reader": [b"L01\r", b"A02\r", b"8A4CB512\r", b"\xff\x00\r"],
@@ -75,6 +79,8 @@ _BODIES: dict[str, list[Any]] = {
 def routes(folder: Path) -> list[tuple[str, Rule]]:
     with closing(Scenario(folder)) as table:
         rules = [rule for rule in table.app.url_map.iter_rules() if rule.rule not in _ENDLESS]
+    gone = set(_BODIES) - {"", *(rule.rule for rule in rules)}
+    expect(not gone, f"There are bodies for routes that no longer exist: {gone}")
     return [
         (method, rule) for rule in rules for method in sorted((rule.methods or set()) - {"HEAD", "OPTIONS"})
     ]
@@ -99,7 +105,7 @@ class Walker:
     def call(self, method: str, rule: Rule) -> None:
         table, rng = self.table, self.rng
         view = table.view()
-        path = re.sub(r"<(int)?[^>]*>", lambda found: self._argument(bool(found[1]), view), rule.rule)
+        path = re.sub(r"<(int)?[^>]*>", lambda found: self._argument(bool(found[1]), rule), rule.rule)
         seat = rng.choice([None, *table.tokens])
         body = None
         if rule.rule == "/api/moves":
@@ -119,9 +125,11 @@ class Walker:
         if answer.status == 401 and seat:
             del table.tokens[seat]
 
-    def _argument(self, is_number: bool, view: Json) -> str:
-        live = view["table"]["game_id"] or 1
-        return quote(str(self.rng.choice([*SEATS, live, live, live - 1, 2**62] if is_number else _NAMES)))
+    def _argument(self, is_number: bool, rule: Rule) -> str:
+        if "game_id" in rule.arguments:
+            newest = self.table.ok("GET", "/api/games?limit=1")["games"][0]["id"]
+            return str(self.rng.choice([newest, newest, newest - 1, self.rng.randrange(newest), 2**62]))
+        return quote(str(self.rng.choice(SEATS if is_number else _DECKS if "decks" in rule.rule else _NAMES)))
 
     def _move(self, view: Json, seat: int | None) -> tuple[Json, int | None]:
         for each in self.rng.sample(list(self.table.tokens), len(self.table.tokens)):
@@ -165,7 +173,9 @@ def _check_start(table: Served) -> None:
 
 def run(folder: Path, kills: int, games: int, seed: int) -> Figures:
     rng, every = random.Random(seed), routes(folder / "routes")
-    moves = [each for each in every if each[1].rule == "/api/moves"]
+    # Between the others, so that they meet games at every stage, and the lobby.
+    often = {"POST /api/moves": 30, "POST /api/games": 2, "DELETE /api/games/live": 2}
+    weights = [often.get(f"{method} {rule.rule}", 0) for method, rule in every]
     with Served(folder) as table:
         store_history(table.data, games)
         walker = Walker(table, rng)
@@ -173,7 +183,7 @@ def run(folder: Path, kills: int, games: int, seed: int) -> Figures:
         table.join(1, 2, 3, 4)
         for kill in range(kills):
             for route in rng.sample(every, len(every)):
-                for each in (route, *moves * 2):
+                for each in (route, *rng.choices(every, weights, k=2)):
                     walker.call(*each)
             before = _kept(table)
             # Every other kill lands among requests.
