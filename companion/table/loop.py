@@ -294,5 +294,6 @@ class Loop:
             self._queue(lambda _: None)
 
     def _show_trouble(self, sentence: Text | None) -> None:
-        if self.table.screens.set_trouble(sentence):
+        # A publish draws the lights afresh, so a warning that still holds is lit again.
+        if self.table.screens.set_trouble(sentence) or sentence:
             self.table.lights.warn(sentence is not None)

@@ -112,7 +112,7 @@ def trial(folder: Path, outage: Outage, seed: int = 1) -> str:
             told: str = wait_until(lambda: display.view["trouble"], "the players to be told")
             wait_until(lambda: _warning_is_lit(table), "the lights to warn")
         wait_until(lambda: display.view["trouble"] is None, "the warning to go")
-        table.ok("GET", "/api/games")  # Queued behind the presses.
+        table.ok("GET", "/api/lobby")  # Queued behind the presses.
         display.close()
         before = playing.position(table)
         table.kill()
