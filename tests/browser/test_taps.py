@@ -108,7 +108,7 @@ def test_a_tap_shows_before_the_answer_and_a_refused_one_goes_back_with_its_reas
     begin_voting(server)
     let_go = held_moves(phone)
     vote(phone)
-    expect(phone.locator("[data-pending]")).to_have_count(1)
+    expect(phone.locator(".fate[data-pending]")).to_have_count(1)
     play_for(server, 1)
     let_go()
     expect(phone.get_by_text("The table has moved on")).to_be_visible()

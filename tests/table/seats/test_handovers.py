@@ -3,6 +3,7 @@
 import pytest
 
 from companion.errors import Refusal
+from companion.table.seats.seating import Asker
 from tests.support.processing import post, run_until, sit_and_begin
 
 DEALT = {"lots": "dealt", "agendas": "dealt", "rules": "intro"}
@@ -65,11 +66,21 @@ def test_a_lone_player_among_bots_gets_their_seat_back_in_30_seconds_unless_a_sc
     assert ("stays where it is" if refused else "nobody said no") in warnings(table)[0]["message"]
 
 
-def test_a_claim_never_succeeds_by_itself_where_others_could_allow_it(table):
-    sit_and_begin(table, **DEALT)
-    claim = ask(table, 1).json["claim"]
+@pytest.mark.parametrize(
+    ("others", "buttons", "succeeds"),
+    [("people", True, False), ("people", False, True), ("bots", True, True)],
+)
+def test_a_claim_succeeds_by_itself_only_where_nobody_could_allow_it(table, others, buttons, succeeds):
+    def asked(claim=None):
+        return table.do(
+            lambda table, now: table.joining.join(1, None, Asker("new", claim), now, None, buttons)
+        )
+
+    (table.seat_bots if others == "bots" else table.join)(2, 3)
+    sit_and_begin(table, seats=(1,), **DEALT)
+    claim = asked().claim
     table.wait(60)
-    assert ask(table, 1, claim=claim).json == {"claim": claim}
+    assert bool(asked(claim).token) == succeeds
 
 
 def test_a_player_leaves_and_the_bots_seat_needs_a_person_to_go_to(table):
