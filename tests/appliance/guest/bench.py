@@ -40,7 +40,7 @@ class Table:
             link.request(method, "/api" + path, data, {"Authorization": f"Bearer {self.secret}"})
             answer = link.getresponse()
             content = answer.read()
-            return answer.status, json.loads(content) if "json" in answer.getheader(
+            return answer.status, json.loads(content) if "application/json" in answer.getheader(
                 "Content-Type"
             ) else content
 
