@@ -40,9 +40,8 @@ class Table:
             link.request(method, "/api" + path, data, {"Authorization": f"Bearer {self.secret}"})
             answer = link.getresponse()
             content = answer.read()
-            return answer.status, json.loads(content) if "application/json" in answer.getheader(
-                "Content-Type"
-            ) else content
+            is_json = answer.headers.get_content_type() == "application/json"
+            return answer.status, json.loads(content) if is_json else content
 
     def __call__(self, method, path, body=None):
         status, content = self.call(method, path, body)
