@@ -1,9 +1,11 @@
 """Calls a function in a process of its own, at low priority, so that heavy work cannot hold up a move."""
 
 import pickle
+import signal
 import subprocess
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import ParamSpec, TypeVar
 
 from companion.errors import CompanionError, Refusal
@@ -39,4 +41,7 @@ def _answer_call() -> None:
 
 
 if __name__ == "__main__":
-    _answer_call()
+    # If the table has been killed, nobody is left to ask or to answer.
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    with suppress(EOFError, pickle.UnpicklingError):
+        _answer_call()
