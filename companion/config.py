@@ -330,14 +330,14 @@ def _refuse_misplaced(key: str, prefix: str) -> None:
         homes.append("under [buttons.pins]")
     if key in keys_of(Config):
         homes.append("to the top of the file, above every [section]")
+    where = " or ".join(homes)
     if not prefix and key in _SERVE_OPTIONS:
-        otherwise = f" Otherwise move it {' or '.join(homes)}." if homes else ""
         raise Malformed(
             f"{key} is in the wrong place. To {_SERVE_OPTIONS[key]}, remove it and run "
-            f"companion serve --{key}.{otherwise}"
+            f"companion serve --{key}." + (f" Otherwise move it {where}." if homes else "")
         )
     if homes:
-        raise Malformed(f"{prefix}{key} is in the wrong place. Move it {' or '.join(homes)}.")
+        raise Malformed(f"{prefix}{key} is in the wrong place. Move it {where}.")
 
 
 def check_names(names: Iterable[str], known: Iterable[str], prefix: str) -> None:

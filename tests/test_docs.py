@@ -81,7 +81,7 @@ def test_the_api_example_starts_a_game(server):
 def test_the_records_page_shows_real_moves_a_real_deck_and_a_real_state():
     lines = re.findall(r'`(\{"do".*?\})`', (ROOT / "docs/records.md").read_text())
     shown = {read_action(GAMES["processing"], json.loads(line)).__struct_config__.tag for line in lines}
-    assert len(shown) == 12
+    assert len(shown) == 13
     deck, state = blocks("docs/records.md", "json")
     for text, shape in ((deck, Deck), (state, GameView)):
         assert json.loads(msgspec.json.encode(msgspec.json.decode(text, type=shape))) == json.loads(text)

@@ -91,7 +91,7 @@ def test_no_starter_agenda_is_a_fifth_from_the_rest_with_four_players(decks, sta
     study, rng = decks.study(starter, 4), random.Random(0)
     # This setup deals every kind of agenda.
     [header] = [header for header in study.headers if header.mini_races]
-    for _ in range(300):
+    for _ in range(600):
         study.add(play_out(GAMES["processing"], header, rng))
 
     assert len(study.spreads()) == len(starter.agendas)

@@ -134,7 +134,9 @@ class Build:
         """What the table has accepted. It must have refused nothing."""
         notice = self.do(lambda table: table.notices.notice)
         assert notice is None or notice.kind != "refusal", notice.text
-        return self.do(lambda table: list(table.lifecycle.match.timeline.moves))
+        moves = self.do(lambda table: table.lifecycle.match.timeline.moves)
+        # A flip also notes what was scanned, which differs from reader to reader.
+        return [Flip(each.card) if isinstance(each, Flip) else each for each in moves]
 
     def contact(self, button, *spells):
         """Each spell is whether the contact is closed, and for how many milliseconds."""
@@ -284,5 +286,5 @@ def test_a_blank_deck_learns_nothing_from_noise(build, reader):
 
     assert [move.seat for move in table.moves()] == [1, 2]
     assert table.do(lambda table: table.lifecycle.match.choice.question) is None
-    learnt = table.do(lambda table: table.lifecycle.match.timeline.header.deck.tags)
+    learnt = table.do(lambda table: table.lifecycle.match.timeline.header.notes.tags)
     assert set(learnt) == {table.tags["A01"], table.tags["A02"]}

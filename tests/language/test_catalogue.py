@@ -14,6 +14,9 @@ SOURCES = [
     *(ROOT / "web").rglob("*.html"),
 ]
 ENGLISH_MESSAGES = {key: each for area in areas() for key, each in read_area(ENGLISH, area).messages.items()}
+_BLANK = r"\$?\{[^{}]*(?:\{[^{}]*\}[^{}]*)*\}"
+# Our own cards and names are found by their English.
+FOUND_ANOTHER_WAY = ("stored.", "day-job.")
 
 
 def keys_in(pattern):
@@ -25,6 +28,18 @@ def test_every_key_in_the_source_is_in_the_catalogue():
 
     assert len(used) > 100
     assert sorted(used - ENGLISH_MESSAGES.keys()) == []
+
+
+def test_every_message_is_used():
+    mentioned = keys_in(rf"""["'`@]((?:{"|".join(areas())})\.(?:[\w-]|{_BLANK})+)""")
+    built = [re.sub(_BLANK, ".+", each).replace(".", r"\.", 1) for each in mentioned if "{" in each]
+    unused = ENGLISH_MESSAGES.keys() - mentioned
+
+    assert [
+        key
+        for key in sorted(unused)
+        if not key.startswith(FOUND_ANOTHER_WAY) and not any(re.fullmatch(each, key) for each in built)
+    ] == []
 
 
 @pytest.mark.parametrize("area", areas())

@@ -58,8 +58,8 @@ def _best_vote(game: GameView, details: Details, hand: Sequence[HandCard], votes
             for outlook, worth in zip(outlooks, worths, strict=True)
         ] or [0.0]
         # The others count a little, as the round may yet turn their way.
-        recovery = DOUBLER_VP + (ROUNDS - game.round) / 2
-        return max(after) + 0.2 * sum(after) / len(after) - (recovery if vote.doubled else 0)
+        keeping = DOUBLER_VP + (ROUNDS - game.round) / 2
+        return max(after) + 0.2 * sum(after) / len(after) - (keeping if vote.doubled else 0)
 
     return max(votes, key=outlook_after)
 
