@@ -6,11 +6,11 @@ import { review } from "./review.js";
 import { scene } from "./scenes.js";
 import { playing } from "./tallies.js";
 
-const HEADLINE_FITS = 28;
+const HEADLINE_FITS = 24;
 
 function length(headline) {
   const letters = words(headline).length;
-  return letters > 2 * HEADLINE_FITS ? "very long" : letters > HEADLINE_FITS && "long";
+  return letters > 2.3 * HEADLINE_FITS ? "very long" : letters > HEADLINE_FITS && "long";
 }
 
 /** The bins as machines, and the deck, where a tied lot goes. A card that was just flipped lies over the deck. */
@@ -55,6 +55,7 @@ export default function display(view, screen) {
     headline: details.headline,
     length: length(details.headline),
     up: game.turn,
+    crowded: Boolean(coached || doing.question),
     crowned: over && scene("winner", winners.map(({ seat }) => `seat${seat}`)),
     advice: live && !coached && details.advice,
     lesson: coached,
