@@ -84,8 +84,13 @@ def _overflow(page):
     return found
 
 
+def wait_for_words(page):
+    page.wait_for_selector("body:not([data-awaiting-words])", state="attached")
+
+
 def faults(page):
     """axe is slow, so it is spared a state that draws only kinds of element that have already passed."""
+    wait_for_words(page)
     kinds = set(page.evaluate(KINDS))
     violations = [] if kinds <= _passed else _violations(page)
     if not violations:

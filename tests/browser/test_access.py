@@ -31,6 +31,8 @@ FOCUS = """(wanted) => {
 def operate(page, selector, key="Enter"):
     """Tabs to the control, which must then be in sight and outlined, and presses the key."""
     page.wait_for_selector(selector)
+    access.wait_for_words(page)
+    page.wait_for_selector("[data-deaf]", state="detached")
     for _ in range(MOST_TABS):
         if (focus := page.evaluate(FOCUS, selector)) != "elsewhere":
             assert focus == "seen", selector
@@ -105,7 +107,8 @@ def test_a_suggestion_is_not_announced_even_to_its_author(screens, server):
         sealing = {"text": "More soup"} if view["game"]["phase"] == "suggest" else {}
         play_for(server, view["details"]["turn"], **sealing)
     expect(phone.get_by_text("More soup")).to_be_visible()
-    assert view["details"]["endings"][0]["verdict"] in spoken(phone)
+    verdict = words(view["details"]["endings"][0]["verdict"])
+    phone.wait_for_function("(text) => [...spoken].join().includes(text)", arg=verdict)
     assert "soup" not in spoken(phone)
 
 

@@ -132,7 +132,7 @@ def test_a_missing_chip_blinks_the_led_and_is_named_again_for_a_late_listener():
     seen = run(until=6000, events=[(0, "miso-low")])
     assert ["does not answer" in line for line in seen.status] == [True, True]
     assert len(seen.led_changes) > 20
-    assert "does not answer" in seen.problem
+    assert "does not answer" in str(seen.problem)
     assert seen.scans == []
 
 

@@ -118,11 +118,11 @@ def test_a_newer_format_is_refused_untouched(data, rigged, files, ending):
     subprocess.run(
         [sys.executable, "-c", f"import os, sqlite3, sys; {newer}; {ending}", data / FILE_NAME], check=True
     )
-    before = files(data)
+    before, listed = files(data), set(data.iterdir())
 
     with pytest.raises(Failure, match="newer companion"):
         rigged.start()
     with pytest.raises(inspection.TooNew):
         Store(data)
     assert files(data) == before
-    assert len(list(data.iterdir())) == len(before)
+    assert set(data.iterdir()) == listed

@@ -17,6 +17,9 @@ export const isMessage = (value) => typeof value?.say === "string";
 /** Calls `listener` whenever more words have arrived. */
 export const onWords = (listener) => listeners.add(listener);
 
+let awaited = 0;
+const markBusy = (change) => document.body.toggleAttribute("data-awaiting-words", (awaited += change) > 0);
+
 export function loadArea(name) {
   if (!fetches.has(name)) {
     const fetching = fetch(`/words/${language}/${name}.json`).then(async (response) => {
@@ -26,7 +29,8 @@ export function loadArea(name) {
       for (const listener of listeners) listener();
     });
     fetches.set(name, fetching);
-    fetching.catch(() => fetches.delete(name));
+    markBusy(1);
+    fetching.catch(() => fetches.delete(name)).then(() => markBusy(-1));
   }
   return fetches.get(name);
 }

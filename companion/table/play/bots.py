@@ -65,7 +65,6 @@ class Bots:
                 self._moves.react(Reaction((move,)))
             if match.prompt != prompt:
                 return
-        self._idle_on = self._situation()
 
     def _situation(self) -> object:
         return self._lifecycle.live().entries, self._seats()

@@ -25,6 +25,16 @@ def test_bots_move_at_a_pace_that_can_be_followed_and_finish_the_game(watched):
     assert watched.game["phase"] == "over"
 
 
+@pytest.mark.parametrize(
+    ("players", "mini_races"), [(3, None), (4, "extra-card"), (5, "six-player"), (6, None)]
+)
+def test_bots_alone_get_through_every_draft(table, players, mini_races):
+    table.seat_bots(*range(1, players + 1))
+    table.begin(lots="dealt", agendas="dealt", rules="full", mini_races=mini_races)
+    table.wait(10)
+    assert table.game["phase"] == "vote"
+
+
 def test_hurrying_skips_to_the_next_reveal_and_stops_there(watched):
     watched.do(lambda table, now: table.bots.hurry(now))
     watched.wait(3)

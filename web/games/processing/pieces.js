@@ -15,7 +15,10 @@ export const nameOf = (game, seat) => playerOf(game, seat)?.name;
 export const loaded = (screen, file) => screen.fetched(`processing/${file}`, () => lazily(file));
 
 export const bins = ({ hipsters, cows }) =>
-  FATES.map((fate) => ({ fate, label: t(`belt.done-${fate}`), hipsters: hipsters[fate], cows: cows[fate] }));
+  FATES.map((fate) => {
+    const said = { hipsters: t("belt.hipsters-sent", { count: hipsters[fate] }), cows: t("belt.cows-sent", { count: cows[fate] }) };
+    return { fate, label: t(`belt.done-${fate}`), hipsters: hipsters[fate], cows: cows[fate], said };
+  });
 
 export function players({ game, details, table }, screen) {
   const counted = !details.by_tokens && ["flip", "vote"].includes(game.phase);
