@@ -87,8 +87,8 @@ def import_(path: Path, name: str | None, replace: bool, encoding: str | None, d
     sheet = _read(path, encoding)
     if sheet.guessed and sys.stdin.isatty():
         click.confirm("Are they right?", default=True, abort=True, err=True)
-    name = deck_name(path.stem if name is None else name)
     with _library(data_dir) as library:
+        name = library.spelling(path.stem if name is None else name)
         if not replace and any(each.stored and each.name == name for each in library.list()):
             raise Refusal("name-taken", f"A deck called {name} is stored. Add --replace, or another --name.")
         library.put(name, sheet.game, sheet.deck)
@@ -161,7 +161,9 @@ def labels(
     if skip >= grid.per_page:
         raise Malformed(f"A sheet has only {grid.per_page} labels. Skip fewer, or start a new one.")
     game, cards = _find(source, encoding, data_dir)
-    save_pdf(out, print_labels(_FORMATS[game], _name(source), cards, grid, skip, outlines, language))
+    save_pdf(
+        out, print_labels(_FORMATS[game], _name(source, data_dir), cards, grid, skip, outlines, language)
+    )
 
 
 @deck.command()
@@ -176,7 +178,7 @@ def cards(source: str, encoding: str | None, out: Path, paper: str, language: st
     from companion.decks.printing import print_cards
 
     game, found = _find(source, encoding, data_dir)
-    save_pdf(out, print_cards(_FORMATS[game], _name(source), found, paper, language))
+    save_pdf(out, print_cards(_FORMATS[game], _name(source, data_dir), found, paper, language))
 
 
 @contextmanager
@@ -199,17 +201,22 @@ def _read(path: Path, encoding: str | None) -> sheets.Sheet:
     return sheet
 
 
-def _name(source: str) -> str:
+def _name(source: str, data_dir: Path) -> str:
     """What labels call the deck. For a file, it is the name that `deck import` would give."""
-    return deck_name(Path(source).stem if Path(source).is_file() else source)
+    typed = Path(source).stem if Path(source).is_file() else source
+    if not (data_dir / FILE_NAME).exists():
+        return deck_name(typed)
+    with _library(data_dir) as library:
+        return library.spelling(typed)
 
 
 def _find(source: str, encoding: str | None, data_dir: Path) -> tuple[str, Any]:
     """A file comes first, and then a stored deck. Looking never makes a data folder."""
-    path, name = Path(source), deck_name(source)
+    path = Path(source)
     if path.exists() and not path.is_dir():
         sheet = _read(path, encoding)
         return sheet.game, sheet.deck
+    name = _name(source, data_dir)
     if (data_dir / FILE_NAME).exists():
         with _library(data_dir) as library:
             if library.has(name):

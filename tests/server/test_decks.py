@@ -181,7 +181,30 @@ def test_a_deck_may_be_named_in_any_script(table, name):
     assert table.call("PUT", path, sheet(6)).status_code == 200
     assert normalize("NFC", name) in [each["name"] for each in table.call("GET", "/api/decks").json["decks"]]
     assert table.call("GET", f"{path}/sheet.csv").data.count(b"lot,") == 6
+    assert table.call("PUT", "/api/lobby/processing", {"deck": name}).status_code == 200
     assert table.call("DELETE", path).status_code == 200
+
+
+def test_a_game_starts_with_a_deck_by_the_name_that_it_was_uploaded_as(table):
+    name = "Mu\u0308ller"
+    table.call("POST", "/api/decks", {"name": name, "source": "starter"})
+    for seat in (1, 2, 3):
+        table.call("POST", "/api/seats", {"seat": seat, "name": f"Player {seat}"})
+
+    assert table.call("POST", "/api/games", {"game": "processing", "deck": name}).status_code == 200
+    assert table.call("GET", "/api/games").json["games"][0]["deck"] == "Müller"
+
+
+@pytest.mark.parametrize("name", ["Ours ", normalize("NFD", "우리")])
+def test_a_deck_that_format_1_stored_as_typed_can_be_opened_and_deleted(table, name):
+    library = table.table.lifecycle.library
+    library.put(name, *library.get("starter"))
+    path = f"/api/decks/{quote(name)}"
+
+    assert entry(table, "L01", quote(name))["card"]["spaces"]
+    assert table.call("GET", f"{path}/sheet.csv").status_code == 200
+    assert table.call("DELETE", path).status_code == 200
+    assert not library.has(name)
 
 
 @pytest.mark.parametrize("name", ["", "..", "a/", "a/../b", "a/edits", "a\nb", "\u200b", "x" * 61])

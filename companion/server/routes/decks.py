@@ -8,7 +8,6 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from companion.decks import editing, jobs
-from companion.decks.names import deck_name
 from companion.decks.paper import LABEL_SHEETS, PAPERS, default_label_sheet
 from companion.decks.sheets import MOST_BYTES, accented_names, read_sheet, write_sheet
 from companion.errors import Malformed, Unavailable
@@ -44,7 +43,7 @@ def routes(loop: Loop) -> Blueprint:
     @blueprint.url_value_preprocessor
     def spell_name(_endpoint: str | None, values: dict[str, Any] | None) -> None:
         if values and "name" in values:
-            values["name"] = deck_name(values["name"])
+            values["name"] = library.spelling(values["name"])
 
     def fetch(name: str) -> tuple[str, Any]:
         return at_table(loop, lambda *_: library.get(name))
@@ -72,9 +71,8 @@ def routes(loop: Loop) -> Blueprint:
     def copy() -> Response:
         wanted = body(Copy)
         source = library.as_shipped if wanted.as_shipped else library.get
-        return answer(
-            at_table(loop, lambda *_: library.add(deck_name(wanted.name), *source(deck_name(wanted.source))))
-        )
+        name, original = library.spelling(wanted.name), library.spelling(wanted.source)
+        return answer(at_table(loop, lambda *_: library.add(name, *source(original))))
 
     @blueprint.get("/decks/<path:name>")
     def deck(name: str) -> Response:
