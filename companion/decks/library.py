@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from companion.decks.names import check_name
+from companion.decks.names import check_name, deck_name
 from companion.decks.sheets import shipped_deck
 from companion.errors import NotFound, Refusal
 from companion.games import labels
@@ -59,6 +59,11 @@ class Library:
         if name in self._shipped:
             return self._shipped[name], shipped_deck(self.formats[self._shipped[name]], name)
         raise NotFound(say("library.no-such-deck"))
+
+    def spelling(self, typed: str) -> str:
+        """The name that is meant. An exact match wins, as format 1 stored names just as they were typed."""
+        name = deck_name(typed)
+        return typed if name != typed and self.has(typed) else name
 
     def has(self, name: str) -> bool:
         return name in self._shipped or name in self._own()

@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import json
+import tracemalloc
 
 import pytest
 
@@ -308,3 +309,20 @@ def test_only_a_game_that_is_there_and_not_in_progress_can_be_deleted(table):
     table.join(1, 2, 3)
     table.begin()
     assert [table.call("DELETE", f"/api/games/{game_id}").status_code for game_id in (1, 2)] == [409, 404]
+
+
+def test_the_whole_history_is_encoded_game_by_game_and_not_held_as_objects(table):
+    players = [{"seat": 1, "name": "Red"}]
+    games = (stored.add_game(each, "scoreboard", players, None, {}, {})[0] for each in range(1, 1501))
+    table.table.store.write(*games)
+    get(table, "/games?limit=1")
+
+    tracemalloc.start()
+    try:
+        answer = table.call("GET", "/api/games")
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+
+    assert [game["id"] for game in answer.json["games"]] == list(range(1500, 0, -1))
+    assert peak < 3.6 * len(answer.data)

@@ -67,7 +67,10 @@ def routes(loop: Loop) -> Blueprint:
     def past_games() -> Response:
         page = _page()
         rows = newest_first(page.before)
-        shown = [listed(row) for row in past.paced(islice(rows, page.limit))]
+        # Encoded one by one: encoding, collecting or freeing them all at once would hold up a move.
+        shown = [
+            msgspec.Raw(msgspec.json.encode(listed(row))) for row in past.paced(islice(rows, page.limit))
+        ]
         return _compressed({"games": shown, "more": next(rows, None) is not None})
 
     @blueprint.get(f"{_GAME}/recap")

@@ -127,7 +127,7 @@ class Lifecycle:
         sitters = {seat: each for seat, each in self._present().items() if seats is None or seat in seats}
         game = lines.find_game(self.games, request.get("game", next(iter(self.games))))
         recalled = titles.recall(self._store, game, list(sitters), request)
-        return self._start({**recalled, **request}, sitters, remember=seats is None)
+        return self._start({**recalled, **self._deck_spelt(request)}, sitters, remember=seats is None)
 
     def _start(self, request: Mapping[str, Any], sitters: Mapping[int, Sitter], remember: bool = True) -> int:
         game = lines.find_game(self.games, request.get("game", next(iter(self.games))))
@@ -210,7 +210,7 @@ class Lifecycle:
     def remember(self, name: str, changes: Settings) -> None:
         """Changes the settings that this game is next offered and started with."""
         game = lines.find_game(self.games, name)
-        settings = self._last_settings(game) | changes
+        settings = self._last_settings(game) | self._deck_spelt(changes)
         trial = {**self._settings(game, settings, [1]), "format": RECORD_FORMAT, "game": name, "players": []}
         if game.deck_format:
             trial["deck"] = self._deck(game, trial["deck"])
@@ -349,6 +349,10 @@ class Lifecycle:
         first = self._rng.choice([seat for seat in winners if seat in seats] or seats or [1])
         deck = {"deck": game.deck_format.shipped[0]} if game.deck_format else {}
         return game.default_settings(deck | last, seats, first)
+
+    def _deck_spelt(self, settings: Mapping[str, Any]) -> Settings:
+        typed = settings.get("deck")
+        return {**settings, "deck": self.library.spelling(typed)} if isinstance(typed, str) else {**settings}
 
     def _deck(self, game: AnyGame, name: object) -> object:
         if name is None:
