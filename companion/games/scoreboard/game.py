@@ -73,6 +73,9 @@ class Scoreboard(Game[PadHeader, Pad]):
     def recap(self, state: Pad) -> object:
         return views.recap(state)
 
+    def announce(self, state: Pad, move: Move) -> Message | None:
+        return words.secret_changed(state, move)
+
     def step_words(self, state: Pad, step: Move) -> Message:
         return words.step(state, step)
 

@@ -1,4 +1,4 @@
-"""What the table is told before and after an undo. It never holds a number that is still secret."""
+"""What the table is told of undos and changes. It never holds a number that is still secret."""
 
 from companion.games.protocol import Move
 from companion.games.scoreboard import moves as m
@@ -37,6 +37,16 @@ def undone(before: Pad, after: Pad, move: Move) -> list[Message]:
         for track, was, now in tracks
         if was[side] != now[side] or (side, track) == own
     ]
+
+
+def secret_changed(pad: Pad, move: Move) -> Message | None:
+    """Anyone may write over a secret cell, and the pad itself would look no different."""
+    if not isinstance(move, m.Enter):
+        return None
+    side, row = pad.side_of(move.player), move.row - 1
+    if not (pad.is_secret(row) and side in pad.rows[row].entered):
+        return None
+    return say("pad.secret-changed", names=pad.names(side), category=pad.header.categories[row])
 
 
 def _is_in_grid(pad: Pad, move: Move) -> bool:

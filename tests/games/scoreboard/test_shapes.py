@@ -131,6 +131,19 @@ def test_secret_categories_count_once_revealed_and_the_last_ends_the_game(table)
     assert (totals(table), winners(table)) == ([31, 35], [2])
 
 
+def test_writing_over_a_secret_score_is_logged_with_who_did_it_and_no_number(table):
+    start(table, (1, 2), secret=True, **BIRDS)
+    table.post({"do": "enter", "player": 1, "row": 1, "points": 30}, 1)
+    assert table.call("GET", "/api/log").json["entries"] == []
+
+    table.post({"do": "enter", "player": 1, "row": 1, "points": 2}, 2)
+
+    (entry,) = table.call("GET", "/api/log").json["entries"]
+    first, second = (each["name"] for each in table.game["players"])
+    assert entry["message"] == f"The secret score for {first} in {BIRDS['categories'][0]} has been changed."
+    assert entry["by"] == second
+
+
 def test_two_games_that_differ_in_a_secret_look_the_same_to_everyone_else(tmp_path):
     def seen(points):
         table = Scenario(tmp_path / str(points))
