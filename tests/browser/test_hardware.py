@@ -149,9 +149,10 @@ def test_a_display_on_the_tables_own_machine_takes_a_keyboard_and_a_scanner(scre
         page.keyboard.press(name, delay=80)
         wait_until(lambda seated=seated: len(seats(server)) == seated)
     server.begin(deck="starter")
+    # A code with a line end inside it.
     # All at once, as a busy machine cannot be trusted to type as fast as a scanner.
     page.evaluate(
-        """() => { for (const code of ["KeyL", "Digit0", "Digit1", "Enter"])
+        """() => { for (const code of ["KeyL", "Enter", "Digit0", "Digit1", "Enter"])
             for (const type of ["keydown", "keyup"])
             document.body.dispatchEvent(new KeyboardEvent(type, { code, bubbles: true })); }"""
     )

@@ -51,7 +51,9 @@ def test_every_way_of_typing_a_code_is_the_same_card(strokes):
     assert read(chords(*strokes)) == ["L07"]
 
 
-@pytest.mark.parametrize("text", ["ONE\nTWO\r", "BEGIN:VCARD\rFN:COW\rEND:VCARD\r"])
+@pytest.mark.parametrize(
+    "text", ["ONE\nTWO\r", "ONE\rTWO\r", "COW\r\n17\r\n", "BEGIN:VCARD\rFN:COW\rEND:VCARD\r"]
+)
 def test_a_typed_qr_code_of_several_lines_is_one_scan(text):
     assert read(keystrokes(text)) == ["".join(text.split())]
 

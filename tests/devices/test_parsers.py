@@ -9,6 +9,7 @@ from companion.devices.readers import models, pn532
 from companion.devices.readers.lines import LinesParser
 from companion.devices.readers.pn532 import Pn532Parser
 from companion.devices.readers.rdm6300 import Rdm6300Parser
+from companion.games.labels import label
 from companion.language.catalogue import words
 
 h = bytes.fromhex
@@ -115,6 +116,7 @@ def test_every_spelling_is_the_same_card(data):
         b"  15     63   00 00 00 00  00 00 FF 07  80 69 FF FF  FF FF FF FF  [ 0 0 1 ]\r\n",
         b"# ready RC522 version 0x92\r\n#8A4CB512\r\n# lost UID 8A4CB512\r\n",
         b"UID 047BCB\r\n",
+        b"Page  0  1  2  3\r\n 14   00 00 00 00\r\n 15   00 00 00 00\r\n\r\nq",
     ],
 )
 def test_chatter_is_not_a_scan(data):
@@ -269,6 +271,36 @@ def test_markers_unpadded_bytes_and_inner_line_ends_give_one_scan(data, tag):
 @pytest.mark.parametrize("data", [b"L02\nL03\r", b"BEGIN:VCARD\r\nFN:Cow\r\nEND:VCARD\r\n"])
 def test_a_qr_code_of_several_lines_is_one_scan_when_it_trickles_in(data):
     assert len(read(LinesParser(), *(bytes([byte]) for byte in data))) == 1
+
+
+@pytest.mark.parametrize(
+    "lines", [(b"Cow", b"17"), (b"one", b"two", b"three"), (b"https://a.example/1", b"7")]
+)
+@pytest.mark.parametrize("inner", [b"\r", b"\n", b"\r\n"])
+@pytest.mark.parametrize("end", [b"\r", b"\n", b"\r\n", b"\t", b""])
+def test_lines_of_words_are_one_scan_however_they_end_and_arrive(lines, inner, end):
+    data = inner.join(lines) + end
+    whole = read(LinesParser(), data)
+    parser = LinesParser()
+    trickled = [tag for at in range(len(data)) for tag in parser.feed(data[at : at + 1], at / 960)]
+    assert whole == trickled + parser.feed(b"", 1) == [b"".join(lines).decode().upper()]
+
+
+@pytest.mark.parametrize("data", [b"L02\nL03", b"L02\nL03\t", b"L02\rL03\r\n"])
+def test_lines_like_codes_are_one_scan_if_the_last_ends_differently(data):
+    assert read(LinesParser(), data) == ["L02L03"]
+
+
+def test_words_stay_apart_if_they_repeat_or_follow_a_pause_or_are_chatter():
+    assert read(LinesParser(), b"COW\rPIG\r" * 2) == ["COW", "PIG"] * 2
+    assert read(LinesParser(), b"Card found\r\n8A4CB512\r\n") == ["8A4CB512"]
+    parser = LinesParser()
+    assert parser.feed(b"COW\r", 0) + parser.feed(b"PIG\r", 0.05) + parser.feed(b"", 1) == ["COW", "PIG"]
+
+
+def test_our_labels_and_numbered_codes_wait_for_nothing():
+    for code in (label("my-box", "A01"), "L07", "ABCDEFAB"):
+        assert LinesParser().feed(code.encode() + b"\r", 0) == [code]
 
 
 @pytest.mark.parametrize("end", [b"\r", b"\n", b"\r\n"])

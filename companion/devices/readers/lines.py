@@ -34,10 +34,12 @@ _LOOSE_UID = re.compile(
 # Says which character set a QR code uses. It comes after the symbology prefix, if there is one.
 _ECI_MARKER = re.compile(r"\A(?:\][A-Za-z]\w)?\\\d{6}")
 # A line such as a vCard or a calendar entry has.
-FIELD = re.compile(rb"(?:\A|(?<=[\r\n]))[A-Za-z-]{3,}:(?!//)\S[^\r\n]*[\r\n]")
-_MAY_GO_ON = re.compile(rb"[^\r\n]\n|\n[^\r\n]+\r\Z")
+_FIELD = re.compile(rb"(?:\A|(?<=[\r\n]))[A-Za-z-]{3,}:(?!//)\S[^\r\n]*[\r\n]")
+_MAY_GO_ON = re.compile(rb"[^\r\n]\n|\n[^\r\n]+\r\Z|\r[^\r\n]+\r\n\Z")
 # A reader ends every scan alike, so a line end of another kind is part of the code.
-_MIXED_ENDS = re.compile(rb"[^\r\n]\r?\n.*[^\r\n]\r\Z|[^\r\n]\n.*[^\r\n]\r\n\Z", re.DOTALL)
+_MIXED_ENDS = re.compile(rb"[^\r\n](?:\r?\n.*[^\r\n]\r|(?:\n|\r(?!\n)).*[^\r\n]\r\n)\Z", re.DOTALL)
+# An id with a digit, a UID, or one of our labels. Any other line is words, which more lines may follow.
+_LIKE_A_CODE = re.compile(r"(?!.*://)\S*\d\S*|[A-F]{8,}|[A-Z]{15}")
 _NOT_A_QR_CODE = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\bUID\b|In hex:|\A\s*# ", re.I)
 # A reply that the end of listening cut short, and the marks that some readers put round a code.
 _FRAMING = re.compile(rb"[\x02\x03]\x00{0,2}\Z|\A[\x02\x03]")
@@ -84,7 +86,7 @@ class LinesParser(Parser):
     def _may_be_one_code(self, text: bytes) -> bool:
         if len(text) > MAX_LINE_BYTES or _NOT_A_QR_CODE.search(text):
             return False
-        return self._gathered_at is not None or bool(_MAY_GO_ON.search(text) or FIELD.search(text))
+        return self._gathered_at is not None or bool(_MAY_GO_ON.search(text)) or has_words(text)
 
     def _take(self, text: bytes, now: float) -> list[str]:
         self._gathered_at = None
@@ -96,7 +98,7 @@ class LinesParser(Parser):
     def _as_one_code(self) -> bytes | None:
         """The gathered lines without their spaces and line ends, if they are all one QR code."""
         text = self._line
-        if not _MIXED_ENDS.search(text) and len(FIELD.findall(text)) < 2:
+        if not _MIXED_ENDS.search(text) and len(_FIELD.findall(text)) < 2 and not _would_fall_apart(text):
             return None
         return b"".join(text.split()) + b"\r"
 
@@ -158,8 +160,7 @@ class LinesParser(Parser):
         # "31" is how a damaged acknowledgement ends.
         if not tag or not intact or (b"\x00" in line and text.startswith("31")):
             return []
-        # Sketches also print sentences, and memory dumps in columns that could pass for spaced bytes.
-        if " " in tag or "  " in text or tag.endswith((":", "!", "...")):
+        if _is_chatter(text):
             return self._doubt(tag, whole=ended and not self._noisy)
         return self._if_whole(tag, sure=ended and not self._noisy)
 
@@ -190,6 +191,30 @@ class LinesParser(Parser):
             self.problem = DeviceProblem(
                 say("devices.reader-fault", cause=cause), say("devices.reader-fault-fix")
             )
+
+
+def has_words(text: bytes) -> bool:
+    """Whether a line that has ended is unlike a card's code, and so may be part of a longer QR code."""
+    ended = text[: max(text.rfind(b"\r"), text.rfind(b"\n"), 0)]
+    tags = map(normalise_tag, _lines(ended))
+    return bool(_FIELD.search(text)) or not all(map(_LIKE_A_CODE.fullmatch, tags))
+
+
+def _would_fall_apart(text: bytes) -> bool:
+    """Whether it would give several scans that are not a run of cards, which end alike or repeat."""
+    tags = [normalise_tag(line) for line in _lines(text) if not _is_chatter(line) and not _NOISE.search(line)]
+    cards = text.endswith((b"\r", b"\n")) and all(map(_LIKE_A_CODE.fullmatch, tags))
+    return 1 < len(set(tags)) == len(tags) and not cards
+
+
+def _lines(text: bytes) -> list[str]:
+    return [line.strip().decode(errors="replace") for line in text.splitlines() if line.strip()]
+
+
+def _is_chatter(line: str) -> bool:
+    """Sketches also print sentences, and memory dumps in columns that could pass for spaced bytes."""
+    tag = normalise_tag(line)
+    return " " in tag or "  " in line or tag.endswith((":", "!", "..."))
 
 
 def _count_noise(line: bytes) -> int:

@@ -65,6 +65,7 @@ export async function takeKeys(api) {
   if (!(await api().get("/hardware/keys")).allowed) return false;
   const held = new Set();
   let burst = [];
+  let ended = false;
   let timer;
   let sending = Promise.resolve();
   let used = false;
@@ -88,6 +89,7 @@ export async function takeKeys(api) {
   function settle(isScan) {
     const keys = burst;
     burst = [];
+    ended = false;
     clearTimeout(timer);
     if (isScan) inTurn(() => api().post("/hardware/keys/scan", { keys }));
     else for (const [key, down] of keys) press(key, down);
@@ -102,9 +104,10 @@ export async function takeKeys(api) {
     if (typed() || (keysAreButtons.get() && !shortcut && !PAGE_KEYS.includes(key))) event.preventDefault();
     if (event.repeat) return;
     burst.push([key, down]);
-    if (down && ENDS.includes(key) && typed()) return settle(true);
+    // The scan goes on until the keys stop, as a QR code may have line ends inside it.
+    if (down && ENDS.includes(key) && typed()) ended = true;
     clearTimeout(timer);
-    timer = setTimeout(() => settle(typed() >= SHORTEST_UNENDED), BURST_MS);
+    timer = setTimeout(() => settle(ended || typed() >= SHORTEST_UNENDED), BURST_MS);
   }
 
   /** A key that is let go in another window is never heard of. */
