@@ -12,7 +12,7 @@ import click
 
 from companion.storage.folder import FILE_NAME, SPARE_NAME
 from tests.stress import playing, walk
-from tests.stress.served import Figures, Served, report
+from tests.stress.served import Figures, Served, expect, report
 
 
 def _moves_during(table: Served, work: Callable[[], object]) -> str:
@@ -28,6 +28,12 @@ def _moves_during(table: Served, work: Callable[[], object]) -> str:
                 playing.begin(table)
         working.result()
     return f"{len(took)} moves, median {statistics.median(took):.1f} ms, slowest {max(took):.0f} ms"
+
+
+def _fetch(table: Served, path: str) -> None:
+    """Decoding megabytes here would stop the thread that times the moves, and count against the table."""
+    status = table.call("GET", path).status
+    expect(status == 200, f"GET {path} gave {status}")
 
 
 def _delete_until_there_is_a_spare(table: Served) -> None:
@@ -51,7 +57,7 @@ def run(folder: Path, games: int) -> Figures:
         )
         figures["seconds until there was a spare"] = round(time.monotonic() - began)
         for path in ("/api/lobby", "/api/decks", "/api/leagues", "/api/games"):
-            figures[f"during GET {path}"] = _moves_during(table, partial(table.ok, "GET", path))
+            figures[f"during GET {path}"] = _moves_during(table, partial(_fetch, table, path))
         table.expect_no_faults()
     return figures
 
