@@ -8,7 +8,7 @@ run: $(VENV)/.product
 	$(BIN)/companion serve --simulate $(ARGS)
 
 test: $(VENV)/.tools browser tests/firmware/node_modules tests/browser/node_modules tests/web/node_modules
-	$(BIN)/pytest -n auto $(ARGS)
+	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
 
 lint: $(VENV)/.tools tests/web/node_modules
 	$(BIN)/ruff check .

@@ -15,9 +15,11 @@ from tests.stress.served import CODE, HOST, Served
 _SLOW_LINK = {"offline": False, "latency": 20, "downloadThroughput": 1.5e6 / 8, "uploadThroughput": 1.5e6 / 8}
 
 
-def first_load(browser: Browser, table: Served, token: str | None, usable: str) -> tuple[float, float]:
+def first_load(
+    browser: Browser, table: Served, token: str | None, usable: str, language: str
+) -> tuple[float, float]:
     """Milliseconds until `usable` is on the page, and the kilobytes that came, headers included."""
-    with browser.new_context(viewport={"width": 390, "height": 844}) as context:
+    with browser.new_context(viewport={"width": 390, "height": 844}, locale=language) as context:
         if token:
             context.add_init_script(f"localStorage['companion.seat.phone'] = '{token}'")
         page = context.new_page()
@@ -44,15 +46,19 @@ def main() -> None:
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
         table.start()
 
-        def measure(name: str, token: str | None, usable: str) -> None:
-            times, sizes = zip(*(first_load(browser, table, token, usable) for _ in range(7)), strict=True)
+        def measure(name: str, token: str | None, usable: str, language: str = "en") -> None:
+            times, sizes = zip(
+                *(first_load(browser, table, token, usable, language) for _ in range(5)), strict=True
+            )
             print(f"{name}: usable in {statistics.median(times):.0f} ms, {max(sizes):.1f} kB")
 
         measure("Joining", None, "[role=group] button")
         table.join(1, 2, 3, 4, 5, 6)
         playing.begin(table)
         playing.play(table, random.Random(1), most=20)
-        measure("Straight into a game, on turn", table.tokens[table.view()["game"]["turn"]], "main h1")
+        for language in ("en", "de", "ru", "ja"):
+            token = table.tokens[table.view()["game"]["turn"]]
+            measure(f"Straight into a game, on turn, in {language}", token, "main h1", language)
 
 
 if __name__ == "__main__":

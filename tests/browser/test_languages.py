@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from companion.language.catalogue import ENGLISH, PLACEHOLDER, STORED_AREA, areas, languages, read_area, words
 from companion.language.message import say
 from tests.browser.playing import tap
-from tests.browser.tour import Tour
+from tests.browser.tour import SCRIPT, Tour
 
 CYRILLIC = str.maketrans(string.ascii_letters, "абцдефгхийклмнопярстувшжызАБЦДЕФГХИЙКЛМНОПЯРСТУВШЖЫЗ")
 # What is the same in every language: card ids, the names of decks and of the game, addresses and keys.
@@ -60,6 +60,15 @@ def test_nothing_overflows_the_narrowest_phone_in_the_longest_language(screens, 
     Tour(screens, server, look, (320, 640), locale=language).everything(watch=bool(folder))
 
     assert not spilt, "\n".join(f"{name}: {text}" for text, name in spilt.items())
+
+
+def test_the_tour_notices_a_word_that_is_too_long_for_its_button(screens):
+    page = screens.open(size=(320, 640), script=SCRIPT)
+    page.get_by_role("button").first.evaluate(
+        "(button) => { button.style.whiteSpace = 'nowrap'; button.textContent = 'Wort'.repeat(20); }"
+    )
+
+    assert any("WortWort" in each for each in page.evaluate("tour.overflowing()"))
 
 
 def test_a_phone_changes_language_in_mid_game_and_the_others_keep_theirs(screens, server):

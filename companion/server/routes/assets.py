@@ -111,7 +111,7 @@ def _area(spoken: str, name: str) -> _File:
 
 
 def _prepared(content: bytes, suffix: str) -> _File:
-    if suffix in (".js", ".css"):
+    if suffix in (".js", ".css", ".html"):
         # Comments would be a sixth of a phone's first load. Lines keep their numbers.
         content = _UNREAD.sub(lambda found: b"\n" * found[0].count(b"\n"), content)
     return _File(content, gzip.compress(content, mtime=0), f"{zlib.crc32(content):x}", _TYPES[suffix])
@@ -123,9 +123,9 @@ def _send(file: _File) -> Response:
     response = Response(file.compressed if zipped else file.content, content_type=file.mimetype)
     if zipped:
         response.content_encoding = "gzip"
-    response.vary.add("Accept-Encoding")
     response.set_etag(file.version, weak=True)
-    response.cache_control.no_cache = True
+    # Kept only by the browser that asked, so no Vary header is needed on each of dozens of files.
+    response.cache_control.no_cache = response.cache_control.private = True
     response.make_conditional(request)
     # A Pi often has the wrong date, and nothing here is cached by it.
     del response.date
