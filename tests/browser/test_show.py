@@ -35,6 +35,12 @@ OUT_OF_SIGHT = """() => [...document.querySelectorAll("h1, .lot, .ballot button,
     }).map((each) => each.className)"""
 
 
+def out_of_sight(page):
+    """A control that has only just changed lets taps through for a moment, though it is in plain sight."""
+    page.wait_for_selector("[data-deaf], .shield", state="detached")
+    return page.evaluate(OUT_OF_SIGHT)
+
+
 def play_until(server, done):
     while not done(view := server.view()):
         play_for(server, view["details"]["awaited"][0])
@@ -141,7 +147,7 @@ def test_a_turn_fits_one_small_screen_and_a_vote_is_two_taps_that_all_can_follow
         play_for(server, game["turn"], lot=emptiest["card"])
     expect(phone.locator('.lot[aria-disabled="false"]')).to_have_count(5)
     expect(phone.locator(".lesson")).to_be_visible()
-    assert phone.evaluate(OUT_OF_SIGHT) == []
+    assert out_of_sight(phone) == []
     expect(phone.locator(".prices")).to_have_count(0)
 
     tap(phone, "Look at your")
@@ -155,7 +161,7 @@ def test_a_turn_fits_one_small_screen_and_a_vote_is_two_taps_that_all_can_follow
 
     prices = phone.locator(".prices").first.locator(".gain .unseen")
     expect(prices).to_have_text([f"{worth(fate, 'vp')} VP, {worth(fate, 'mad')} Mad CAO" for fate in FATES])
-    assert phone.evaluate(OUT_OF_SIGHT) == []
+    assert out_of_sight(phone) == []
     audit(phone, "phone-priced")
 
     server.press(f"slot-{game['belt'][1]['slot'].lower()}")
