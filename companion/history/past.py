@@ -59,7 +59,7 @@ def find(store: Store, game_id: int) -> StoredGame:
 
 def settings(store: Store, row: StoredGame) -> Settings:
     """What would start the same game again."""
-    header = lines.decode(store.opening(row.id)[0], "the stored game")
+    header = lines.decode(store.opening(row.id)[0], "stored-game")
     chosen = {key: value for key, value in header.items() if key not in Header.__struct_fields__}
     return chosen | ({"deck": row.deck_name} if row.deck_name else {})
 
@@ -77,7 +77,7 @@ def finished(games: Mapping[str, AnyGame], stored: UnreadGame) -> Timeline:
     if stored.row.result is None:
         raise Refusal("not-over", say("records.not-over"))
     with suppress(CompanionError):
-        opening = begin(*lines.read_header(games, lines.decode(stored.header, "the stored game")))
+        opening = begin(*lines.read_header(games, lines.decode(stored.header, "stored-game")))
         timeline = journal.read(opening, paced(stored.entries)).timeline
         if timeline.game.progress(timeline.state).over:
             return timeline
@@ -99,7 +99,7 @@ def frames(games: Mapping[str, AnyGame], stored: UnreadGame) -> list[msgspec.Raw
     A move that changed nothing in public leaves no frame, so not even their number tells a secret.
     """
     timeline = finished(games, stored)
-    game, piles = timeline.game, lines.decode(stored.piles, "the stored game")
+    game, piles = timeline.game, lines.decode(stored.piles, "stored-game")
     shown: list[msgspec.Raw] = []
     for state in paced(_exported_states(timeline)):
         # No screen was drawn between a move and the cards that it had dealt.

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from copy import deepcopy
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -20,6 +20,7 @@ MOST_MOVES = 100_000
 MOST_LEVELS = 32  # Of nesting. Far below Python's own limit, which depends on who is reading.
 
 T = TypeVar("T")
+Subject = Literal["request", "header", "move", "settings", "stored-game"]  # What an error calls the input.
 
 
 class Stop(Struct, frozen=True):
@@ -28,7 +29,7 @@ class Stop(Struct, frozen=True):
     message: str
 
 
-def decode(data: bytes | str, what: str) -> Fields:
+def decode(data: bytes | str, what: Subject) -> Fields:
     try:
         fields = msgspec.json.decode(data, type=Fields)
         level: list[Any] = [fields]
@@ -39,17 +40,15 @@ def decode(data: bytes | str, what: str) -> Fields:
     except RecursionError:
         pass
     except (msgspec.DecodeError, UnicodeError) as error:
-        raise Malformed(
-            f"{what.capitalize()} is not a JSON object ({error}). Correct it, and try again."
-        ) from None
-    raise Malformed(f"{what.capitalize()} is nested too deeply. Send a plain JSON object.")
+        raise Malformed(say("records.not-json", what=say(f"records.the-{what}"), why=str(error))) from None
+    raise Malformed(say("records.too-deep", what=say(f"records.the-{what}")))
 
 
-def convert(fields: object, shape: type[T], what: str) -> T:
+def convert(fields: object, shape: type[T], what: Subject) -> T:
     try:
         return msgspec.convert(fields, shape)
     except msgspec.ValidationError as error:
-        raise Malformed(f"{what.capitalize()} cannot be read: {error}. Correct it, and try again.") from None
+        raise Malformed(say("records.wrong-shape", what=say(f"records.the-{what}"), why=str(error))) from None
 
 
 def find_game(games: Mapping[str, AnyGame], name: object) -> AnyGame:
@@ -65,7 +64,7 @@ def read_header(games: Mapping[str, AnyGame], fields: Mapping[str, Any]) -> tupl
     if version != RECORD_FORMAT:
         raise Malformed(f'The first line is not a header. It must have "format": {RECORD_FORMAT}.')
     game = find_game(games, fields.get("game"))
-    header = convert(fields, game.header_type, "the game's settings")
+    header = convert(fields, game.header_type, "settings")
     seats = {player.seat for player in header.players}
     if len(seats) < len(header.players):
         raise Malformed("Two players have the same seat. Give each their own.")
@@ -78,7 +77,7 @@ def read_header(games: Mapping[str, AnyGame], fields: Mapping[str, Any]) -> tupl
 
 def read_action(game: AnyGame, fields: object) -> Move:
     """A move, an undo or a redo."""
-    action: Move = convert({"move": fields}, _holder_of_action(game), "the move").move
+    action: Move = convert({"move": fields}, _holder_of_action(game), "move").move
     return action
 
 
@@ -101,7 +100,7 @@ def replay(games: Mapping[str, AnyGame], data: bytes) -> tuple[Timeline, Stop | 
         raise Malformed("The record is empty. Download it again.")
     if len(lines) > MOST_MOVES:
         raise Malformed(f"A record has at most {MOST_MOVES} lines. Check that this is the right file.")
-    first = decode(lines[0][1], "the header")
+    first = decode(lines[0][1], "header")
     steps = find_game(games, first.get("game")).format1 if first.get("format") == 1 else None
     header = _converted(steps.header, deepcopy(first)) | {"format": RECORD_FORMAT} if steps else first
     timeline = timelines.begin(*read_header(games, header))
@@ -110,7 +109,7 @@ def replay(games: Mapping[str, AnyGame], data: bytes) -> tuple[Timeline, Stop | 
         raise Malformed(f'A record has no "{private[0]}" in its header. Take that key out.')
     for number, line in lines[1:]:
         try:
-            fields = decode(line, "the move")
+            fields = decode(line, "move")
             action = read_action(game, _converted(steps.move, fields, first) if steps else fields)
             if isinstance(action, Undo | Redo) or game.role(timeline.state, action) is Role.REWRITES:
                 # Each of these can go back over every line before it.

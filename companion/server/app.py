@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from flask import Blueprint, Flask, Response, g, request
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+from werkzeug.routing import PathConverter
 
 from companion.config import Config
 from companion.decks.sheets import MOST_BYTES
@@ -29,7 +30,15 @@ from companion.server.routes import (
     tv,
 )
 from companion.server.routes import host as host_routes
+from companion.server.workers import Workers
 from companion.table.loop import Loop
+
+
+class _AnyText(PathConverter):
+    """Like `path`, but it may begin with a slash, which Werkzeug would drop by a redirect."""
+
+    regex = ".+?"
+    part_isolating = False
 
 
 def create_app(
@@ -38,7 +47,8 @@ def create_app(
     """`address` gives the start of the join link, such as http://192.168.1.5:8080."""
     app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = MOST_BYTES
-    guard = HostGuard(auth, host.key, loop.table)
+    app.url_map.converters["any_text"] = _AnyText
+    guard, workers = HostGuard(auth, host.key, loop.table), Workers()
 
     @app.before_request
     def admit() -> None:
@@ -64,11 +74,11 @@ def create_app(
     for routes in (
         play.routes(loop),
         show.routes(loop),
-        host_routes.routes(loop, devices, host, address),
-        lights.routes(host),
+        host_routes.routes(loop, devices, host, workers, address),
+        lights.routes(host, workers),
         seats.routes(loop, devices),
         history.routes(loop),
-        decks.routes(loop),
+        decks.routes(loop, workers),
         hardware.routes(loop, devices),
         table.routes(loop, address, simulated=devices.simulated != Simulated()),
         simulator.routes(devices),
@@ -84,7 +94,8 @@ def _explain(error: Exception) -> Response:
     if isinstance(error, RequestEntityTooLarge):
         error = TooLarge(request.max_content_length or 0)
     if isinstance(error, HTTPException):
-        unrouted = CompanionError(error.name.lower().replace(" ", "-"), say("link.no-route", what=error.name))
-        return answer({"error": explain(unrouted, language())[1]}, error.code or 400)
+        status = error.code or 400
+        unrouted = CompanionError(error.name.lower().replace(" ", "-"), say("link.no-route", status=status))
+        return answer({"error": explain(unrouted, language())[1]}, status)
     status, details = explain(error, language())
     return answer({"error": details}, status)

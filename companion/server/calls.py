@@ -46,11 +46,11 @@ _REFUSED = 409
 
 
 def decode(data: bytes) -> dict[str, Any]:
-    return lines.decode(data, "the request")
+    return lines.decode(data, "request")
 
 
 def read(fields: object, shape: type[T]) -> T:
-    return lines.convert(fields, shape, "the request")
+    return lines.convert(fields, shape, "request")
 
 
 def for_caller(audience: Audience, work: Callable[[Table, float], T]) -> Callable[[Table, float], T]:

@@ -1,7 +1,8 @@
 """Heavy work for the routes: one job at a time, as a Pi has little memory."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import ParamSpec, TypeVar
 
 from companion.errors import Unavailable
@@ -16,10 +17,16 @@ class Workers:
     def __init__(self) -> None:
         self._running = threading.Lock()
 
-    def run(self, function: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> T:
+    @contextmanager
+    def reserved(self) -> Iterator[None]:
+        """For a job that starts its own process."""
         if not self._running.acquire(blocking=False):
             raise Unavailable("busy", say("files.busy"))
         try:
-            return in_own_process(function, *arguments, **options)
+            yield
         finally:
             self._running.release()
+
+    def run(self, function: Callable[P, T], *arguments: P.args, **options: P.kwargs) -> T:
+        with self.reserved():
+            return in_own_process(function, *arguments, **options)

@@ -149,6 +149,18 @@ def test_a_malformed_move_changes_nothing(voting, body):
     assert voting.view() == before
 
 
+@pytest.mark.parametrize(
+    ("path", "body", "start"),
+    [
+        ("moves", b"{", "Anfrage: kein JSON-Objekt"),
+        ("moves", {"move": {"do": "dance"}}, "Zug: nicht lesbar"),
+        ("nowhere", {}, "Der Tisch kennt diese Anfrage nicht (HTTP 404)."),
+    ],
+)
+def test_a_bad_request_is_explained_in_the_callers_language(voting, path, body, start):
+    assert voting.call("POST", f"/api/{path}?lang=de", body, 1).json["error"]["message"].startswith(start)
+
+
 def test_an_oversized_move_is_refused(voting):
     assert refusal(voting.call("POST", "/api/moves", b" " * 100_000)) == (413, "too-large")
 

@@ -162,16 +162,20 @@ def test_a_pdf_that_cannot_be_made_says_why(table, monkeypatch):
     assert refusal(table.call("GET", "/api/decks/starter/cards.pdf")) == (409, "too-slow")
 
 
-def test_only_one_pdf_is_made_at_a_time(table, monkeypatch):
+def test_only_one_heavy_job_runs_at_a_time(table, monkeypatch):
     run, second = processes.subprocess.run, []
+    key = table.host.key.renew()
 
     def ask_meanwhile(*arguments, **options):
         second.append(table.call("GET", "/api/decks/starter/cards.pdf"))
+        second.append(table.call("PUT", "/api/decks/small", b"PK\x03\x04"))
+        second.append(table.call("POST", "/api/host/table-card", {}, secret=key))
+        second.append(table.call("GET", "/api/host/lights/controllers", secret=key))
         return run(*arguments, **options)
 
     monkeypatch.setattr(processes.subprocess, "run", ask_meanwhile)
     assert table.call("GET", "/api/decks/starter/labels.pdf").status_code == 200
-    assert [refusal(each) for each in second] == [(503, "busy")]
+    assert [refusal(each) for each in second] == [(503, "busy")] * 4
 
 
 @pytest.mark.parametrize("name", ["Anna’s", "Mu\u0308ller", "हिन्दी", "ไพ่", "AC/DC", "100% #1?", "👩\u200d🌾"])
@@ -210,6 +214,11 @@ def test_a_deck_that_format_1_stored_as_typed_can_be_opened_and_deleted(table, n
 @pytest.mark.parametrize("name", ["", "..", "a/", "a/../b", "a/edits", "a\nb", "\u200b", "x" * 61])
 def test_a_name_that_could_not_be_opened_again_is_refused(table, name):
     assert table.call("POST", "/api/decks", {"name": name, "source": "my-box"}).status_code == 400
+
+
+def test_a_sheet_is_not_redirected_to_another_name(table):
+    assert refusal(table.call("PUT", "/api/decks/%2Fstarter", sheet(6))) == (400, "malformed")
+    assert refusal(table.call("GET", "/api/decks/%2Fstarter")) == (404, "not-found")
 
 
 def test_a_guessed_encoding_shows_its_names_and_a_check_stores_nothing(table):

@@ -1,5 +1,7 @@
 """Routes for the owner's decks."""
 
+from contextlib import nullcontext
+from functools import partial
 from importlib import resources
 from typing import Any
 
@@ -10,12 +12,14 @@ from msgspec.structs import asdict
 from companion.decks import editing, jobs
 from companion.decks.paper import LABEL_SHEETS, PAPERS, default_label_sheet
 from companion.decks.sheets import MOST_BYTES, accented_names, read_sheet, write_sheet
+from companion.decks.workbooks import is_workbook
 from companion.errors import Malformed, Unavailable
 from companion.language.catalogue import words
 from companion.language.message import Text, say
 from companion.server.http import answer, at_table, body, download, language
 from companion.server.workers import Workers
 from companion.table.loop import Loop
+from companion.table.table import Table
 
 _TRIES = 20
 SMALL_SHEET_BYTES = 16_000  # Read in less time than it takes to start a process.
@@ -27,10 +31,9 @@ class Copy(Struct, forbid_unknown_fields=True):
     as_shipped: bool = False
 
 
-def routes(loop: Loop) -> Blueprint:
+def routes(loop: Loop, workers: Workers) -> Blueprint:
     blueprint = Blueprint("decks", __name__)
     library = loop.table.lifecycle.library
-    workers = Workers()
     pages = resources.files("companion") / "web" / "games"
     games = {
         name: {
@@ -74,24 +77,30 @@ def routes(loop: Loop) -> Blueprint:
         name, original = library.spelling(wanted.name), library.spelling(wanted.source)
         return answer(at_table(loop, lambda *_: library.add(name, *source(original))))
 
-    @blueprint.get("/decks/<path:name>")
+    @blueprint.get("/decks/<any_text:name>")
     def deck(name: str) -> Response:
         game, cards = fetch(name)
         if code := request.args.get("scan"):
             return shown(game, cards, scanned=editing.scanned(library.formats[game], name, cards, code))
         return shown(game, cards)
 
-    @blueprint.put("/decks/<path:name>")
+    @blueprint.put("/decks/<any_text:name>")
     def upload(name: str) -> Response:
         data, formats, encoding = request.get_data(), library.formats, request.args.get("encoding")
-        if len(data) <= SMALL_SHEET_BYTES:
-            sheet = read_sheet(data, formats, encoding)
-        else:
+        if len(data) > SMALL_SHEET_BYTES:
             sheet = workers.run(read_sheet, data, formats, encoding)
+        else:
+            # A workbook is unpacked in a process of its own, however small it is.
+            with workers.reserved() if is_workbook(data) else nullcontext():
+                sheet = read_sheet(data, formats, encoding)
         if "check" not in request.args:
-            store = library.add if "new" in request.args else library.put
-            at_table(loop, lambda *_: store(name, sheet.game, sheet.deck))
-            at_table(loop, lambda table, _: table.lifecycle.catch_up())
+            put = library.add if "new" in request.args else library.put
+
+            def store(table: Table, _now: float) -> None:
+                put(name, sheet.game, sheet.deck)
+                table.lifecycle.catch_up()
+
+            at_table(loop, store)
         found: dict[str, object] = {
             "game": sheet.game,
             **_summary(formats[sheet.game].summary(sheet.deck)),
@@ -103,40 +112,40 @@ def routes(loop: Loop) -> Blueprint:
             }
         return answer(found)
 
-    @blueprint.delete("/decks/<path:name>")
+    @blueprint.delete("/decks/<any_text:name>")
     def delete(name: str) -> Response:
         return answer(at_table(loop, lambda *_: library.delete(name)))
 
-    @blueprint.post("/decks/<path:name>/edits")
+    @blueprint.post("/decks/<any_text:name>/edits")
     def edit(name: str) -> Response:
         wanted = body(editing.Edit, MOST_BYTES)
 
+        def swap(before: object, after: object, table: Table, _now: float) -> bool:
+            if swapped := library.swap(name, before, after):
+                table.lifecycle.catch_up()
+            return swapped
+
         # Checking a deck is too slow for the table's thread, which only swaps the result in.
-        def attempt() -> Response | None:
+        for _ in range(_TRIES):
             game, before = fetch(name)
             after = editing.edited(library.formats[game], before, wanted)
-            swapped = at_table(loop, lambda *_: library.swap(name, before, after))
-            at_table(loop, lambda table, _: table.lifecycle.catch_up())
-            return shown(game, after) if swapped else None
-
-        for _ in range(_TRIES):
-            if response := attempt():
-                return response
+            if at_table(loop, partial(swap, before, after)):
+                return shown(game, after)
         raise Unavailable("busy", say("files.changing-fast"))
 
-    @blueprint.get("/decks/<path:name>/sheet.csv")
+    @blueprint.get("/decks/<any_text:name>/sheet.csv")
     def export(name: str) -> Response:
         game, cards = fetch(name)
         return download(write_sheet(library.formats[game], cards), "text/csv", f"{name}.csv")
 
-    @blueprint.get("/decks/<path:name>/cards.pdf")
+    @blueprint.get("/decks/<any_text:name>/cards.pdf")
     def cards(name: str) -> Response:
         game, deck = fetch(name)
         paper = _option("paper", list(PAPERS))
         content = workers.run(jobs.cards_pdf, library.formats[game], name, deck, paper, language())
         return download(content, "application/pdf", f"{name}-cards.pdf")
 
-    @blueprint.get("/decks/<path:name>/labels.pdf")
+    @blueprint.get("/decks/<any_text:name>/labels.pdf")
     def labels(name: str) -> Response:
         game, deck = fetch(name)
         usual = default_label_sheet(_option("paper", list(PAPERS)))

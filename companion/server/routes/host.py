@@ -36,9 +36,11 @@ class Card(Struct, forbid_unknown_fields=True):
     hotspot: bool = False
 
 
-def routes(loop: Loop, devices: Devices, host: HostMachine, address: Callable[[], str]) -> Blueprint:
+def routes(
+    loop: Loop, devices: Devices, host: HostMachine, workers: Workers, address: Callable[[], str]
+) -> Blueprint:
     blueprint = Blueprint("host", __name__, url_prefix="/host")
-    settings, workers = host.settings, Workers()
+    settings = host.settings
 
     def between_games(work: Callable[[Table], None] = lambda _: None) -> None:
         def checked(table: Table, _now: float) -> None:

@@ -19,9 +19,8 @@ class Trial(Struct, forbid_unknown_fields=True):
     players: Annotated[int, Meta(ge=2, le=len(SEATS))] = 4
 
 
-def routes(host: HostMachine) -> Blueprint:
+def routes(host: HostMachine, workers: Workers) -> Blueprint:
     blueprint = Blueprint("lights", __name__, url_prefix="/host/lights")
-    workers = Workers()
 
     @blueprint.get("/controllers")
     def controllers() -> Response:

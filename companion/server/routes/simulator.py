@@ -10,8 +10,7 @@ from companion.devices.fitted import Devices
 from companion.devices.usb.keys import checked_key
 from companion.errors import NotFound
 from companion.language.message import say
-from companion.records import lines
-from companion.server.calls import MOST_JSON_BYTES
+from companion.server.calls import MOST_JSON_BYTES, read
 from companion.server.http import answer, body
 
 T = TypeVar("T")
@@ -44,7 +43,7 @@ def routes(devices: Devices) -> Blueprint:
     @blueprint.put("/usb/<port>")
     def key(port: str) -> Response:
         bus, event = _far_end(simulated.usb), body(KeyEvent)
-        bus.key(lines.convert(port, Port, "The port"), checked_key(event.key), event.down)
+        bus.key(read(port, Port), checked_key(event.key), event.down)
         return answer()
 
     @blueprint.delete("/usb/<port>")

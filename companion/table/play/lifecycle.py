@@ -214,7 +214,7 @@ class Lifecycle:
         trial = {**self._settings(game, settings, [1]), "format": RECORD_FORMAT, "game": name, "players": []}
         if game.deck_format:
             trial["deck"] = self._deck(game, trial["deck"])
-        lines.convert(trial, game.header_type, "The game's settings")
+        lines.convert(trial, game.header_type, "settings")
         self._store.write(stored.set_setting(f"settings:{name}", settings))
 
     def displaced(self, game_id: int) -> list[str]:

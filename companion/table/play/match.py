@@ -54,8 +54,8 @@ class Match:
     def load(cls, store: Store, games: Mapping[str, AnyGame], game_id: int) -> "Match":
         row = find(store, game_id)
         header, piles = store.opening(game_id)
-        opening = begin(*lines.read_header(games, lines.decode(header, "the stored game")))
-        shuffled = lines.convert(lines.decode(piles, "the stored game"), dict[str, list[str]], "the deal")
+        opening = begin(*lines.read_header(games, lines.decode(header, "stored-game")))
+        shuffled = lines.convert(lines.decode(piles, "stored-game"), dict[str, list[str]], "stored-game")
         match = cls(game_id, journal.read(opening, store.journal(game_id)), shuffled, row.deck_name)
         match.exported = bool(row.exported)
         match.opening = opening.header
