@@ -1,6 +1,5 @@
 """Draws shapes into a PDF. Slow to import, so only printing commands do."""
 
-import io
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -13,7 +12,9 @@ from xml.etree import ElementTree
 
 import segno
 from fpdf import FPDF, ViewerPreferences
+from fpdf.drawing_primitives import Transform
 from fpdf.fonts import TTFFont
+from fpdf.svg import SVGObject
 
 from companion.decks.fonts import font_with
 from companion.decks.paper import PAPERS
@@ -60,9 +61,7 @@ class Document:
                 case Text():
                     self._text(shape, x, y)
                 case Icon():
-                    self._pdf.image(
-                        io.BytesIO(_icon(shape.name, shape.colour)), x, y, shape.width, shape.height
-                    )
+                    self._icon(shape, x, y)
                 case Code():
                     self._code(shape, x, y)
 
@@ -84,6 +83,14 @@ class Document:
             pdf.ellipse(x, y, box.width, box.height, style)
         else:
             pdf.rect(x, y, box.width, box.height, style, bool(box.radius), box.radius)
+
+    def _icon(self, icon: Icon, x: float, y: float) -> None:
+        # Not FPDF.image, which would parse the icon again each time.
+        *_, path = _symbol(icon.name, icon.colour).transform_to_rect_viewport(1, icon.width, icon.height)
+        assert path.transform
+        path.transform @= Transform.translation(x, y)
+        self._pdf.set_xy(0, 0)
+        self._pdf.draw_path(path, copy=False)
 
     def _code(self, code: Code, x: float, y: float) -> None:
         matrix = segno.make_qr(code.content, error="m", encoding="utf-8").matrix
@@ -169,11 +176,11 @@ class Document:
 
 
 @cache
-def _icon(name: str, colour: str) -> bytes:
-    """One symbol of the pages' icon sheet, as an SVG file of its own."""
+def _symbol(name: str, colour: str) -> SVGObject:
+    """One symbol of the pages' icon sheet, as a picture of its own."""
     sheet = ElementTree.fromstring(resources.files("companion").joinpath("web", "icons.svg").read_bytes())
     symbol = next(each for each in sheet.iter(f"{{{_SVG}}}symbol") if each.get("id") == name)
     svg = ElementTree.Element(f"{{{_SVG}}}svg", viewBox=symbol.attrib.pop("viewBox"))
     symbol.tag = f"{{{_SVG}}}g"
     svg.append(symbol)
-    return ElementTree.tostring(svg, "unicode", xml_declaration=True).replace("currentColor", colour).encode()
+    return SVGObject(ElementTree.tostring(svg, "unicode").replace("currentColor", colour))

@@ -6,7 +6,7 @@ import threading
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import msgspec
 from msgspec import Struct
@@ -23,6 +23,9 @@ Key = tuple[str, str]  # A game's name, and its folded title, which is empty if 
 _Identity = tuple[bool, str]
 
 _ROWS_AT_ONCE = 100
+
+# The same few people play game after game.
+_folded = lru_cache(maxsize=1024)(fold_name)
 
 
 def listing(row: StoredGame) -> Listing:
@@ -231,7 +234,7 @@ class Leagues:
         for number, standing in enumerate(standings, 1):
             player, place = seated[standing.seat], places.setdefault(merit(standing), number)
             # A name that had two seats played one game, with the better of its results.
-            finishes.setdefault((player.bot, fold_name(player.name)), _Finish(player, standing, place))
+            finishes.setdefault((player.bot, _folded(player.name)), _Finish(player, standing, place))
         key = self.key(row.game, filed.title)
         return _Result(row.id, key, filed.title if key[1] else None, filed.lowest_wins, finishes)
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.games import labels
-from companion.games.processing import corrections, identifying, rules, scanning, scoring
+from companion.games.processing import identifying, rules, scanning, scoring
 from companion.games.processing.cards import Agenda, Fate, Lot, Score
 from companion.games.processing.notes import BARE, SEALED
 from companion.games.processing.setups import PLACES, Side
@@ -122,11 +122,12 @@ class You(Struct, frozen=True):
 def private(state: State, seat: int) -> Private:
     player = state.player(seat)
     assert player is not None
-    hand = [_hand_card(state.box.agendas[card], state.icons) for card in player.hand]
+    in_hand = player.hand
+    hand = [_hand_card(state.box.agendas[card], state.icons) for card in in_hand]
     passes_to = {side: state.after(seat, PLACES[side]).seat for side in state.passes_due}
     passed = player.passing[state.passes_due[0]] if passes_to and player not in state.undecided else None
     room = state.box.setup.hand - len(player.held)
-    doubted = player.doubted if player.doubted in player.hand else None
+    doubted = player.doubted if player.doubted in in_hand else None
     you = You(
         seat,
         hand,
@@ -134,7 +135,7 @@ def private(state: State, seat: int) -> Private:
         room,
         passes_to,
         player.passing,
-        _unknown(state, player.hand),
+        _unknown(state, in_hand),
         doubted,
     )
     return Private(you, list(rules.legal_moves(state, player)))
@@ -147,7 +148,7 @@ def _unknown(state: State, hand: Sequence[str]) -> dict[str, Unsure]:
     return {
         card: Unsure(card.startswith(SEALED) and card in notes.tags.values(), _offer(state, card))
         for card in hand
-        if card in notes.doubles or corrections.public_face(state, card).blank
+        if card in notes.doubles or state.box.public_faces[card].blank
     }
 
 

@@ -142,7 +142,7 @@ def _end_hold(state: State, card: str) -> m.ProcessingHeader:
     header, notes = state.box.header, state.box.header.notes
     header = _noted(header, private=_without(notes.private, card))
     sealed, face = card.startswith(SEALED), state.box.agendas[card]
-    if not (sealed or public_face(state, card).blank):
+    if not (sealed or state.box.public_faces[card].blank):
         return header
     tags = [tag for tag, owner in notes.tags.items() if owner == card]
     offers = {} if face.blank else dict.fromkeys(tags, replace(face, id=notes.deck_id(card)))
@@ -155,11 +155,6 @@ def _end_hold(state: State, card: str) -> m.ProcessingHeader:
         doubles=notes.doubles - {card},
         described=tuple(each for each in notes.described if each != card),
     )
-
-
-def public_face(state: State, card: str) -> Agenda:
-    """The agenda as everyone but its holder takes it to be."""
-    return next(each for each in state.box.header.deck.agendas if each.id == card)
 
 
 def _check_possible(card: Lot | Agenda) -> None:

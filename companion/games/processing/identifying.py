@@ -106,7 +106,7 @@ def like_agenda(state: State, card: str) -> str:
     """Nobody can tell like cards apart without a reader, so any that is free will do."""
     if card not in state.box.agendas or card.startswith(SEALED):
         return card
-    face = corrections.public_face(state, card)
+    face = state.box.public_faces[card]
     if face.blank:
         return card
     taken, deck_id = _held(state), state.box.header.notes.deck_id
@@ -123,7 +123,7 @@ def describe_agenda(state: State, move: m.DescribeAgenda | m.DescribeOwn) -> lis
     if isinstance(move, m.DescribeOwn) and card in state.shown_agendas:
         move = m.DescribeAgenda(move.agenda, move.known)
     twice = card in noted.doubles
-    unknown = corrections.public_face(state, card).blank
+    unknown = state.box.public_faces[card].blank
     if not (twice or (unknown and not (card in noted.private and card in state.shown_agendas))):
         return [move]
     tag = next((tag for tag, owner in noted.tags.items() if owner == card), None)

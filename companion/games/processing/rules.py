@@ -25,13 +25,15 @@ def begin(header: m.ProcessingHeader) -> State:
     if all(player.seat != header.overseer for player in header.players):
         raise refuse("overseer-not-playing", seat=header.overseer)
     _check_deck(header.deck)
+    public = {agenda.id: agenda for agenda in header.deck.agendas}
     private = {card: faces[-1] for card, faces in header.notes.private.items()}
     state = State(
         box=Box(
             header,
             setup,
             lots={lot.id: lot for lot in header.deck.lots},
-            agendas={agenda.id: agenda for agenda in header.deck.agendas} | private,
+            public_faces=public,
+            agendas=public | private,
             ids=notes.codes(header.deck, header.notes),
         ),
         players=tuple(

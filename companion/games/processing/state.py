@@ -70,7 +70,7 @@ class Voter(Struct, frozen=True):
 
     @property
     def hand(self) -> tuple[str, ...]:
-        return tuple(card for card in self.held if card not in self.scored)
+        return tuple([card for card in self.held if card not in self.scored])
 
 
 class Tally(Struct, frozen=True):
@@ -131,6 +131,7 @@ class Box(Struct, frozen=True):
     header: ProcessingHeader
     setup: Setup
     lots: Mapping[str, Lot]
+    public_faces: Mapping[str, Agenda]  # The agendas as everyone but their holders takes them to be.
     agendas: Mapping[str, Agenda]  # With the faces that their holders gave in private.
     ids: Mapping[str, str]  # Every reader code that stands for a card.
 
