@@ -1,4 +1,4 @@
-"""The display's frame rate through a six-player game, with its CPU slowed four times.
+"""The display's frame rate through a six-player game and one of Rat Race, with its CPU slowed four times.
 
 python -m benchmarks.display [WIDTH HEIGHT]
 """
@@ -12,6 +12,7 @@ from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
+from benchmarks.features import next_in_rat_race
 from tests.stress import playing
 from tests.stress.served import CODE, HOST, Served, wait_until
 
@@ -43,6 +44,11 @@ def frame_times(table: Served, display: Page) -> dict[str, list[float]]:
             while beat := table.view()["table"]["beat"]:
                 display.wait_for_timeout(1000 * beat["seconds"])
         times[scene] += display.evaluate("gaps.splice(0)")
+    table.begin(game="rat-race", liaison=1)
+    while move := next_in_rat_race(table):
+        playing.post(table, move)
+        display.wait_for_timeout(_VOTE_MS)
+    times["Rat Race"] = display.evaluate("gaps.splice(0)")
     return times
 
 

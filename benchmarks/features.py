@@ -10,7 +10,7 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -20,12 +20,13 @@ from msgspec.structs import replace
 
 from benchmarks.workload import GAME, STARTER, compile_sources, random_game
 from companion.decks.sheets import write_sheet
-from companion.games.processing.cards import Deck
+from companion.games.processing.cards import Deck, Lot
+from companion.panel import SEATS
 from companion.records import lines
 from companion.records.journal import Entry
 from companion.storage import store as stored
 from tests.stress import playing
-from tests.stress.served import Served, expect
+from tests.stress.served import HOST, Json, Served, expect
 
 Timings = defaultdict[str, list[float]]
 
@@ -40,7 +41,8 @@ def median_ms(work: Callable[[], object], repeats: int = 5) -> float:
 
 
 def fetch(table: Served, path: str, method: str = "GET", body: object = None) -> None:
-    status, answer = table.call(method, f"/api/{path}", body)
+    key = (table.data / "host/key").read_text() if path.startswith("host/") else None
+    status, answer = table.call(method, f"/api/{path}", body, key)
     expect(status == 200, f"{path}: {answer!r}")
 
 
@@ -69,6 +71,7 @@ def with_stored_games(folder: Path, count: int, timings: Timings) -> None:
         store_games(table.data, count)
         table.start()
         table.join(1, 2, 3, 4, 5, 6)
+        timings["league table, first visit"].append(median_ms(partial(fetch, table, "leagues"), 1))
         rng = random.Random(1)
         playing.begin(table)
         playing.play(table, rng)
@@ -81,13 +84,19 @@ def with_stored_games(folder: Path, count: int, timings: Timings) -> None:
         timings["post a move"].append(statistics.median(moves))
         timings["undo"].append(statistics.median(undos))
         for name, path in {
+            "what an undo would take back": "undo",
+            "the table log": "log",
             "the lobby": "lobby",
             "history, first page": "games?limit=30",
             "history, every game": "games",
-            "league table": "leagues",
+            "league table, later visits": "leagues",
+            "league sheet": "leagues/processing.csv",
             "recap": f"games/{count + 1}/recap",
             "move-by-move replay": f"games/{count + 1}/replay",
             "download a record": f"games/{count + 1}/record",
+            "host page: status": "host/status",
+            "host page: settings": "host/fields",
+            "host page: doctor": "host/doctor",
         }.items():
             timings[name].append(median_ms(partial(fetch, table, path)))
 
@@ -97,10 +106,16 @@ def with_stored_games(folder: Path, count: int, timings: Timings) -> None:
             table.view()
 
         timings["start, and resume"].append(median_ms(restart, 7))
-        backups = (folder / f"backup-{number}" for number in range(3))
-        timings["`backup`"].append(
-            median_ms(lambda: command("backup", next(backups), "--data", table.data), 3)
-        )
+        fetch(table, "games/live", "DELETE")
+        ids = iter(range(count + 2, 0, -1))
+        timings["delete a game"].append(median_ms(lambda: fetch(table, f"games/{next(ids)}", "DELETE"), 2))
+        timings["host page: backup"].append(median_ms(partial(fetch, table, "host/backup"), 3))
+        for name, words in {
+            "`backup`": ("backup", folder / "backup.zip", "--data", table.data),
+            "`restore`": ("restore", folder / "backup.zip", "--data", folder / "restored"),
+            "`table-card`": ("table-card", folder / "card.pdf", "--address", HOST, "--data", table.data),
+        }.items():
+            timings[name].append(median_ms(partial(command, *words), 3))
 
 
 def with_boxes(folder: Path, boxes: int, timings: Timings) -> None:
@@ -111,9 +126,11 @@ def with_boxes(folder: Path, boxes: int, timings: Timings) -> None:
     with Served(folder) as table:
         sheet, record, pdf = folder / "deck.csv", folder / "game.jsonl", folder / "out.pdf"
         sheet.write_bytes(write_sheet(GAME.deck_format, deck))
-        record.write_bytes(lines.write(random_game(random.Random(1), deck)))
+        game = random_game(random.Random(1), deck)
+        record.write_bytes(lines.write(game))
         for name, words in {
             "`deck check`": ("deck", "check", sheet),
+            "`deck import`": ("deck", "import", sheet, "--replace", "--data", table.data),
             "`deck labels`": ("deck", "labels", sheet, "--out", pdf),
             "`deck cards`": ("deck", "cards", sheet, "--out", pdf),
             "`replay`, one record a box": ("replay", *[record] * boxes),
@@ -123,14 +140,45 @@ def with_boxes(folder: Path, boxes: int, timings: Timings) -> None:
         timings["upload a sheet"].append(
             median_ms(partial(fetch, table, "decks/big", "PUT", sheet.read_bytes()))
         )
-        timings["export a sheet"].append(median_ms(partial(fetch, table, "decks/big/sheet.csv")))
-        table.join(1, 2, 3, 4)
-        start = partial(fetch, table, "games", "POST", {**playing.DEALT, "deck": "big", "abandon": True})
+        for name, path in {
+            "export a sheet": "/sheet.csv",
+            "open it in the editor": "",
+            "download its cards": "/cards.pdf",
+        }.items():
+            timings[name].append(median_ms(partial(fetch, table, f"decks/big{path}"), 3))
+        timings["save a card in the editor"].append(median_ms(partial(rename_a_lot, table, iter(deck.lots))))
+        table.join(*SEATS)
+        settings = {"game": "processing", "deck": "big", "overseer": 1, "abandon": True}
+        timings["start a game"].append(median_ms(partial(fetch, table, "games", "POST", settings)))
+        timings["the faces to choose from"].append(median_ms(partial(fetch, table, "cards")))
+        moves = defaultdict(list)
+        for move in msgspec.to_builtins(game.moves):
+            moves[move["do"]].append(median_ms(partial(playing.post, table, move), 1))
+        for kind in ("hold", "flip", "vote", "pick"):
+            timings[f"post a `{kind}`"].append(statistics.median(moves[kind]))
+
+
+def rename_a_lot(table: Served, lots: Iterator[Lot]) -> None:
+    lot = next(lots)
+    was, now = ({"pile": "lots", "card": each} for each in (lot, replace(lot, name="Renamed")))
+    fetch(table, "decks/big/edits", "POST", msgspec.json.encode({"was": was, "now": now}))
+
+
+def next_in_rat_race(table: Served) -> Json | None:
+    """The move that carries the story on."""
+    offered = (move for seat in table.tokens for move in table.view(seat)["moves"])
+    return next((move for move in offered if move["do"] in ("draw", "defend", "suggest")), None)
+
+
+def with_rat_race(folder: Path, players: int, timings: Timings) -> None:
+    with Served(folder) as table:
+        table.start()
+        table.join(*SEATS[:players])
+        start = partial(fetch, table, "games", "POST", {"game": "rat-race", "liaison": 1, "abandon": True})
         timings["start a game"].append(median_ms(start))
-        rng = random.Random(1)
-        moves = [
-            median_ms(partial(playing.post, table, playing.choose(table, rng) or {}), 1) for _ in range(60)
-        ]
+        moves = []
+        while move := next_in_rat_race(table):
+            moves.append(median_ms(partial(playing.post, table, move), 1))
         timings["post a move"].append(statistics.median(moves))
 
 
@@ -148,6 +196,7 @@ def main() -> None:
         for unit, measure, sizes in (
             ("stored games", with_stored_games, (0, 200, 2000)),
             ("boxes of 48 cards", with_boxes, (1, 10)),
+            ("players of Rat Race", with_rat_race, (4, 6)),
             ("lines in a record", with_lines, (200, 2000, 20_000)),
         ):
             timings: Timings = defaultdict(list)
