@@ -34,8 +34,8 @@ from companion.server.workers import Workers
 from companion.table.loop import Loop
 
 
-class _AnyText(PathConverter):
-    """Like `path`, but it may begin with a slash, which Werkzeug would drop by a redirect."""
+class _AnyPath(PathConverter):
+    """It may begin with a slash, which Werkzeug would drop from a deck's name by a redirect."""
 
     regex = ".+?"
     part_isolating = False
@@ -47,7 +47,7 @@ def create_app(
     """`address` gives the start of the join link, such as http://192.168.1.5:8080."""
     app = Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = MOST_BYTES
-    app.url_map.converters["any_text"] = _AnyText
+    app.url_map.converters["path"] = _AnyPath
     guard, workers = HostGuard(auth, host.key, loop.table), Workers()
 
     @app.before_request

@@ -77,14 +77,14 @@ def routes(loop: Loop, workers: Workers) -> Blueprint:
         name, original = library.spelling(wanted.name), library.spelling(wanted.source)
         return answer(at_table(loop, lambda *_: library.add(name, *source(original))))
 
-    @blueprint.get("/decks/<any_text:name>")
+    @blueprint.get("/decks/<path:name>")
     def deck(name: str) -> Response:
         game, cards = fetch(name)
         if code := request.args.get("scan"):
             return shown(game, cards, scanned=editing.scanned(library.formats[game], name, cards, code))
         return shown(game, cards)
 
-    @blueprint.put("/decks/<any_text:name>")
+    @blueprint.put("/decks/<path:name>")
     def upload(name: str) -> Response:
         data, formats, encoding = request.get_data(), library.formats, request.args.get("encoding")
         if len(data) > SMALL_SHEET_BYTES:
@@ -112,11 +112,11 @@ def routes(loop: Loop, workers: Workers) -> Blueprint:
             }
         return answer(found)
 
-    @blueprint.delete("/decks/<any_text:name>")
+    @blueprint.delete("/decks/<path:name>")
     def delete(name: str) -> Response:
         return answer(at_table(loop, lambda *_: library.delete(name)))
 
-    @blueprint.post("/decks/<any_text:name>/edits")
+    @blueprint.post("/decks/<path:name>/edits")
     def edit(name: str) -> Response:
         wanted = body(editing.Edit, MOST_BYTES)
 
@@ -133,19 +133,19 @@ def routes(loop: Loop, workers: Workers) -> Blueprint:
                 return shown(game, after)
         raise Unavailable("busy", say("files.changing-fast"))
 
-    @blueprint.get("/decks/<any_text:name>/sheet.csv")
+    @blueprint.get("/decks/<path:name>/sheet.csv")
     def export(name: str) -> Response:
         game, cards = fetch(name)
         return download(write_sheet(library.formats[game], cards), "text/csv", f"{name}.csv")
 
-    @blueprint.get("/decks/<any_text:name>/cards.pdf")
+    @blueprint.get("/decks/<path:name>/cards.pdf")
     def cards(name: str) -> Response:
         game, deck = fetch(name)
         paper = _option("paper", list(PAPERS))
         content = workers.run(jobs.cards_pdf, library.formats[game], name, deck, paper, language())
         return download(content, "application/pdf", f"{name}-cards.pdf")
 
-    @blueprint.get("/decks/<any_text:name>/labels.pdf")
+    @blueprint.get("/decks/<path:name>/labels.pdf")
     def labels(name: str) -> Response:
         game, deck = fetch(name)
         usual = default_label_sheet(_option("paper", list(PAPERS)))
