@@ -64,25 +64,27 @@ if (address.searchParams.has("code")) {
 export const randomHex = (bytes) =>
   Array.from(crypto.getRandomValues(new Uint8Array(bytes)), (byte) => byte.toString(16).padStart(2, "0")).join("");
 
+/** A string or a Blob is sent as it is, and anything else as JSON. Gives JSON, or a Blob for a file. */
+export async function request(headers, method, url, content, signal) {
+  const body = typeof content === "string" || content instanceof Blob ? content : JSON.stringify(content);
+  let response, answer;
+  try {
+    response = await fetch(url, { method, headers, body, signal });
+    answer = await (response.headers.has("Content-Disposition") ? response.blob() : response.json());
+  } catch {
+    throw unanswered();
+  }
+  if (!response.ok) throw new ApiError(response.status, answer.error);
+  return answer;
+}
+
 export function client(secret) {
   const headers = { Authorization: `Bearer ${secret}` };
 
-  /** A string or a Blob is sent as it is, and anything else as JSON. */
-  async function call(method, path, content) {
-    const body = typeof content === "string" || content instanceof Blob ? content : JSON.stringify(content);
+  function call(method, path, content) {
     const waiting = new AbortController();
     const timer = setTimeout(() => waiting.abort(), PATIENCE_MS);
-    let response, answer;
-    try {
-      response = await fetch(`/api${path}`, { method, headers, body, signal: waiting.signal });
-      answer = await response.json();
-    } catch {
-      throw unanswered();
-    } finally {
-      clearTimeout(timer);
-    }
-    if (!response.ok) throw new ApiError(response.status, answer.error);
-    return answer;
+    return request(headers, method, `/api${path}`, content, waiting.signal).finally(() => clearTimeout(timer));
   }
 
   /** The id makes it safe to send a move again when the answer was lost. */

@@ -4,7 +4,7 @@ import { client, seatToken, stored, tableCode } from "./api.js";
 import { mountBoard, say } from "./board.js";
 import { load, loadIcons, loadStyles, loadTemplates } from "./dom.js";
 import { holdTap } from "./taps.js";
-import { language, loadArea, loadAreasIn, loadStored, t } from "./words.js";
+import { language, loadArea, loadAreasIn, t } from "./words.js";
 
 export { hushToasts, say } from "./board.js";
 export { choose, confirmed, dialogs, openDialog } from "./dialogs.js";
@@ -32,7 +32,7 @@ export const ready = Promise.all([
   loadTemplates("/web/lib/ui.html"),
   loadArea("common"),
   loadArea("page"),
-  loadStored("stored"),
+  language !== "en" && loadArea("stored"),
   loadAreasIn(document.body.innerHTML),
 ]).then(mountBoard);
 

@@ -35,9 +35,6 @@ export function loadArea(name) {
   return fetches.get(name);
 }
 
-/** Has the stored text of this area translated wherever it is shown. */
-export const loadStored = (name) => (language === "en" ? undefined : loadArea(name));
-
 /** Fetches the areas that this JSON or HTML mentions. Gives a promise, or nothing if they are all here. */
 export function loadAreasIn(source) {
   const key = source.trimStart()[0] === "<" ? /\{@([a-z-]+)\./g : /"say":"([a-z-]+)\./g;

@@ -1,35 +1,16 @@
 // Sheets and PDFs to download.
 
-import { ApiError } from "../../lib/api.js";
-import { attempt, openDialog } from "../../lib/ui.js";
-import { language, t } from "../../lib/words.js";
+import { patiently, saveFile, usualPaper } from "../../lib/files.js";
+import { openDialog } from "../../lib/ui.js";
+import { t } from "../../lib/words.js";
 import { deckPath } from "./deck.js";
 
-const KEEP_FILE_MS = 60_000;
-
-/** The client gives up after a few seconds, and a Pi may need a minute for these. */
-export async function patiently(api, path, options) {
-  try {
-    const response = await fetch(`/api${path}`, { ...options, headers: api.headers });
-    if (!response.ok) throw new ApiError(response.status, (await response.json()).error);
-    return await response.blob();
-  } catch (error) {
-    throw error instanceof ApiError ? error : new ApiError(0, { said: t("common.no-answer") });
-  }
-}
-
-export async function download({ api, name }, file, query = {}) {
-  const got = await attempt(patiently(api, `${deckPath(name)}/${file}?${new URLSearchParams({ ...query, lang: language })}`));
-  if (!got) return;
-  const href = URL.createObjectURL(got);
-  Object.assign(document.createElement("a"), { href, download: `${name}-${file}` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), KEEP_FILE_MS);
-  return got;
-}
+export const download = ({ api, name }, file, query = {}) =>
+  saveFile(patiently(api, "GET", `/api${deckPath(name)}/${file}?${new URLSearchParams(query)}`), `${name}-${file}`);
 
 export function print(deck, labelSheets) {
   const stocks = (paper) => labelSheets.filter(([, grid]) => grid.paper === paper);
-  const chosen = { paper: /-(US|CA)$/.test(navigator.language) ? "letter" : "a4", stock: 0, busy: false, note: "" };
+  const chosen = { paper: usualPaper, stock: 0, busy: false, note: "" };
   const set = (changes) => {
     Object.assign(chosen, changes);
     dialog.render();

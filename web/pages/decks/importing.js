@@ -1,10 +1,10 @@
 // Importing a sheet. One whose encoding is a guess shows its names first.
 
 import { ApiError } from "../../lib/api.js";
+import { patiently } from "../../lib/files.js";
 import { confirmed, openDialog, say } from "../../lib/ui.js";
 import { t } from "../../lib/words.js";
 import { deckLink, deckPath } from "./deck.js";
-import { patiently } from "./files.js";
 
 const MOST_SHOWN = 1000;
 const MEGABYTES = 2;
@@ -23,7 +23,7 @@ export function importSheet(api) {
     const [body] = sheet.files;
     if (body.size > MEGABYTES * 1e6) throw new ApiError(413, { said: t("sheets.too-big", { megabytes: MEGABYTES }) });
     const query = new URLSearchParams({ ...flag, encoding: encoding?.value ?? "" });
-    return JSON.parse(await (await patiently(api, `${deckPath(deck.value.trim())}?${query}`, { method: "PUT", body })).text());
+    return patiently(api, "PUT", `/api${deckPath(deck.value.trim())}?${query}`, body);
   }
 
   /** Gives true if there are names for the owner to look at. */

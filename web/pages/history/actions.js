@@ -1,8 +1,9 @@
 // What can be done with a past game.
 
 import { seatToken } from "../../lib/api.js";
+import { patiently, saveFile } from "../../lib/files.js";
 import { attempt, confirmed, say } from "../../lib/ui.js";
-import { language, t } from "../../lib/words.js";
+import { t } from "../../lib/words.js";
 
 export const tableLink = () => (seatToken("phone").get() || !matchMedia("(min-width: 700px)").matches ? "/" : "/display");
 
@@ -39,14 +40,5 @@ export async function downloadRecord(api, { id }) {
   if (!view) return;
   const undoable = view.table.game_id === id && view.table.can_undo;
   if (undoable && !(await confirmed(t("history.final-question"), t("history.final-warning"), t("history.download-record")))) return;
-  await save(api, `/api/games/${id}/record`, `game-${id}.jsonl`);
-}
-
-/** A plain link could not carry the table code. */
-export async function save(api, address, download) {
-  const response = await fetch(address, { headers: { ...api.headers, "Accept-Language": language } }).catch(() => null);
-  if (!response) return say(t("common.no-answer"), "refusal");
-  if (!response.ok) return say((await response.json()).error.message, "refusal");
-  const href = URL.createObjectURL(await response.blob());
-  Object.assign(document.createElement("a"), { href, download }).click();
+  await saveFile(patiently(api, "GET", `/api/games/${id}/record`), `game-${id}.jsonl`);
 }

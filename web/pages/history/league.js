@@ -1,7 +1,7 @@
 // The league table of each game, and of each title on the scorepad.
 
+import { patiently, saveFile } from "../../lib/files.js";
 import { language, t, words } from "../../lib/words.js";
-import { save } from "./actions.js";
 import { outcomeName } from "./summary.js";
 
 const AT_FIRST = 50;
@@ -41,7 +41,7 @@ export default async function league({ api, render }) {
       ranked,
       columns: ranked ? 7 : 4,
       groups: groups.filter(({ rows }) => rows.length),
-      download: () => save(api, csv, `league-${title}.csv`),
+      download: () => saveFile(patiently(api, "GET", csv), `league-${title}.csv`),
       more: places.length > shown && (() => render((shown *= 4))),
     };
   }

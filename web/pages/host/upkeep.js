@@ -1,6 +1,7 @@
 // The host page's shorter subjects.
 
-import { call, hostKey, saveFile } from "./calls.js";
+import { call, hostKey } from "./calls.js";
+import { saveFile, usualPaper } from "../../lib/files.js";
 import { attempt, confirmed, say } from "../../lib/ui.js";
 import { t } from "../../lib/words.js";
 
@@ -29,12 +30,11 @@ export const doctor = (page) =>
 export const log = (page) => report(page, "/log", ({ lines }) => ({ text: lines.join("\n") || t("office.log-empty") }));
 
 export function card(page) {
-  const letter = /-(US|CA)$/.test(navigator.language);
+  const letter = usualPaper === "letter";
   let away = page.status.wifi?.on_hotspot ?? false;
   async function make({ target: { elements } }) {
     const network = away ? { hotspot: true } : { wifi: elements.network.value, password: elements.password.value };
-    const pdf = await attempt(call("POST", "/table-card", { paper: elements.paper.value, ...network }));
-    if (pdf) saveFile(pdf, "table-card.pdf");
+    await saveFile(call("POST", "/table-card", { paper: elements.paper.value, ...network }), "table-card.pdf");
   }
   function choose({ target }) {
     away = target.checked;
@@ -62,10 +62,7 @@ export function backup(page) {
   const restart = restarts(page);
   let sent = null;
 
-  async function download() {
-    const zip = await attempt(call("GET", "/backup"));
-    if (zip) saveFile(zip, `table-backup-${new Date().toISOString().slice(0, 10)}.zip`);
-  }
+  const download = () => saveFile(call("GET", "/backup"), `table-backup-${new Date().toISOString().slice(0, 10)}.zip`);
 
   async function send(file) {
     for (let offset = 0; offset === 0 || offset < file.size; offset += PIECE_BYTES) {
