@@ -13,7 +13,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from companion.language.message import Message, Text
+from companion.language.message import Message
 
 ENGLISH = "en"
 FOLDER = Path(__file__).parent
@@ -119,14 +119,3 @@ def stored_words(language: str) -> dict[str, str]:
         for key, each in read_area(language, STORED_AREA).messages.items()
         if key in english
     }
-
-
-def shipped_text(area: str, text: str) -> Text:
-    """Cards are stored as they are printed. Text that this area has in English is ours, and is translated."""
-    key = _keys_by_english(area).get(text)
-    return Message(key) if key else text
-
-
-@cache
-def _keys_by_english(area: str) -> dict[object, str]:
-    return {wording: key for key, wording in read_area(ENGLISH, area).messages.items()}

@@ -16,7 +16,7 @@ SOURCES = [
 ENGLISH_MESSAGES = {key: each for area in areas() for key, each in read_area(ENGLISH, area).messages.items()}
 _BLANK = r"\$?\{[^{}]*(?:\{[^{}]*\}[^{}]*)*\}"
 # Our own cards and names are found by their English.
-FOUND_ANOTHER_WAY = ("stored.", "day-job.")
+FOUND_ANOTHER_WAY = "stored."
 
 
 def keys_in(pattern):

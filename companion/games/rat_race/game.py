@@ -1,6 +1,7 @@
 """Rat Race, as the table sees it."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 from companion.games.lights import Beat, Flash, Scene
 from companion.games.protocol import (
@@ -33,7 +34,12 @@ class RatRace(Game[m.RatRaceHeader, State]):
     move_type = m.AnyMove
 
     def __init__(self, load_shipped: ShippedLoader) -> None:
-        self.deck_format = RatRaceDecks(load_shipped)
+        self.deck_format = self._decks = RatRaceDecks(load_shipped)
+
+    @cached_property
+    def _shipped(self) -> views.Shipped:
+        deck = self._decks.shipped_deck()
+        return {(each.name, each.text): each.id for each in (*deck.jobs, *deck.schemas, *deck.fates)}
 
     def default_settings(self, last: Settings, seats: Sequence[int], first: int) -> Settings:
         """The Liaison tells no stories of their own, so the part moves on a seat each game."""
@@ -80,7 +86,7 @@ class RatRace(Game[m.RatRaceHeader, State]):
         return header, suggestions.without_secrets(moves)
 
     def public(self, state: State, choice: Choice) -> Public:
-        return views.public(state, choice)
+        return views.public(state, choice, self._shipped)
 
     def private(self, state: State, seat: int) -> Private:
         return views.private(state, seat)
@@ -89,10 +95,10 @@ class RatRace(Game[m.RatRaceHeader, State]):
         return suggestions.holds_secret(state, seat)
 
     def cards(self, state: State) -> object:
-        return {"schemas": [views.card(each) for each in state.left("schema").values()]}
+        return {"schemas": [views.card(each, self._shipped) for each in state.left("schema").values()]}
 
     def recap(self, state: State) -> object:
-        return views.public(state, Choice())
+        return self.public(state, Choice())
 
     def step_words(self, state: State, step: Move) -> Message:
         return words.named(state, step)

@@ -34,6 +34,9 @@ class RatRaceDecks(DeckFormat[Deck]):
     def __init__(self, load_shipped: ShippedLoader) -> None:
         self._load_shipped = load_shipped
 
+    def shipped_deck(self) -> Deck:
+        return self._load_shipped(self, self.shipped[0])
+
     def read(self, rows: Sequence[Row]) -> tuple[Deck | None, list[Problem]]:
         problems: list[Problem] = []
         card_rows = [CardRow(row, problems) for row in rows]
@@ -44,7 +47,7 @@ class RatRaceDecks(DeckFormat[Deck]):
             tuple(card for _, card in cards if isinstance(card, Fate)),
         )
         if not (deck.jobs and deck.schemas and deck.fates):
-            deck = _added_to(self._load_shipped(self, self.shipped[0]), deck)
+            deck = _added_to(self.shipped_deck(), deck)
         problems += (Problem(None, None, fault) for fault in _size_faults(deck))
         return (None if problems else deck), problems
 

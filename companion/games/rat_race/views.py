@@ -1,5 +1,7 @@
 """What may be shown. Each view is built up from public facts, never cut down from the state."""
 
+from collections.abc import Mapping
+
 from msgspec import Struct
 
 from companion.games.protocol import Choice, Private, Public
@@ -7,8 +9,9 @@ from companion.games.rat_race import controls, guidance, rules, words
 from companion.games.rat_race.cards import LONGEST_TEXT, Card, Fate
 from companion.games.rat_race.moves import LONGEST_SUGGESTION, Applauded, Cheer, SchemaSource
 from companion.games.rat_race.state import INVENTED, Outcome, Phase, Scene, State
-from companion.language.catalogue import shipped_text
 from companion.language.message import Message, Text, say
+
+Shipped = Mapping[tuple[str, str], str]  # The id of each of our own cards, by its name and text.
 
 
 class PlayerView(Struct, frozen=True):
@@ -92,7 +95,7 @@ class You(Struct, frozen=True):
     longest: int  # The most characters that this seat may type now.
 
 
-def public(state: State, choice: Choice) -> Public:
+def public(state: State, choice: Choice, shipped: Shipped) -> Public:
     review, leafed_to = state.review, state.left("schema").get(choice.card) if choice.card else None
     players = [_player(state, seat) for seat in sorted(state.ending_order)]
     details = Details(
@@ -102,10 +105,12 @@ def public(state: State, choice: Choice) -> Public:
         liaison=state.liaison,
         order=state.ending_order,
         schemas=state.header.schemas,
-        review=_review(state),
-        leafed_to=card(leafed_to) if leafed_to else None,
+        review=_review(state, shipped),
+        leafed_to=card(leafed_to, shipped) if leafed_to else None,
         buttons=controls.meanings(state, choice),
-        endings=[_ending(state, *each) for each in zip(state.ending_order, state.fates, strict=False)],
+        endings=[
+            _ending(state, *each, shipped) for each in zip(state.ending_order, state.fates, strict=False)
+        ],
         last_shown=state.last_shown,
         real_jobs={each.worker: each.real_job for each in state.reviews if each.real_job},
         cheers=state.cheers,
@@ -114,19 +119,21 @@ def public(state: State, choice: Choice) -> Public:
     return Public(GameView(state.phase, review.worker if review else None, players), details)
 
 
-def card(printed: Card) -> CardView:
-    said = shipped_text("day-job", printed.name), shipped_text("day-job", printed.text)
+def card(printed: Card, shipped: Shipped) -> CardView:
+    """An owner's card stays as typed, even if it borrows the name of one of ours."""
+    said: tuple[Text, Text] = printed.name, printed.text
     if printed.id == INVENTED:
         said = say("rat-race.invented"), printed.text or say("rat-race.invented-aloud")
-    elif not all(isinstance(each, Message) for each in said):
-        # An owner's card stays as typed, even if it borrows the name of one of ours.
-        said = printed.name, printed.text
+    elif ours := shipped.get((printed.name, printed.text)):
+        said = say(f"day-job.{ours}-name"), say(f"day-job.{ours}-text")
     rating = printed.rating if isinstance(printed, Fate) else None
     return CardView(printed.id, printed.name, printed.text, said, rating)
 
 
-def _scene(scene: Scene) -> SceneView:
-    return SceneView(card(scene.job), card(scene.schema) if scene.schema else None, scene.spent)
+def _scene(scene: Scene, shipped: Shipped) -> SceneView:
+    return SceneView(
+        card(scene.job, shipped), card(scene.schema, shipped) if scene.schema else None, scene.spent
+    )
 
 
 def _player(state: State, seat: int) -> PlayerView:
@@ -137,7 +144,7 @@ def _player(state: State, seat: int) -> PlayerView:
     )
 
 
-def _review(state: State) -> ReviewView | None:
+def _review(state: State, shipped: Shipped) -> ReviewView | None:
     review = state.review
     if review is None:
         return None
@@ -147,19 +154,19 @@ def _review(state: State) -> ReviewView | None:
         alien=review.alien,
         audience=review.audience,
         scene_number=len(review.scenes),
-        scene=_scene(state.scene) if state.scene else None,
+        scene=_scene(state.scene, shipped) if state.scene else None,
         applause=review.applause,
         applause_text=words.applause(state, review),
     )
 
 
-def _ending(state: State, seat: int, fate: Fate) -> Ending:
+def _ending(state: State, seat: int, fate: Fate, shipped: Shipped) -> Ending:
     review, outcome = state.review_of(seat), state.outcome(seat)
     assert outcome is not None
     return Ending(
         seat=seat,
         teller=review.alien if review else None,
-        fate=card(fate),
+        fate=card(fate, shipped),
         title=say(f"rat-race.outcome-{outcome}"),
         verdict=say(f"rat-race.verdict-{outcome}", rating=fate.rating, security=state.security(seat)),
         suggestion=review.suggestion if review and review.shown else None,

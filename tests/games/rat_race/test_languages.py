@@ -11,10 +11,15 @@ def test_every_shipped_card_is_in_the_catalogue_as_it_is_stored(table):
     start(table)
     match = table.table.lifecycle.match
     deck = match.state.header.deck
-    for card in (*deck.jobs, *deck.schemas, *deck.fates):
-        said = views.card(card).said
+    cards = (*deck.jobs, *deck.schemas, *deck.fates)
+    shipped = {(card.name, card.text): card.id for card in cards}
+    for card in cards:
+        said = views.card(card, shipped).said
         assert [each.key for each in said] == [f"day-job.{card.id}-name", f"day-job.{card.id}-text"]
         assert [words(each) for each in said] == [card.name, card.text]
+    step(table)
+    job = details(table)["review"]["scene"]["job"]
+    assert job["said"][0] == {"say": f"day-job.{job['id']}-name"}
 
 
 def test_an_owners_card_stays_as_typed_even_under_a_shipped_name(table):
