@@ -1,4 +1,4 @@
-"""What the released code stored, as made by `python -m tests.stress.sample`."""
+"""What each released format's code stored, as made by `python -m tests.stress.sample`."""
 
 import json
 import random
@@ -23,11 +23,15 @@ from tests.stress import playing, sample
 from tests.stress.served import Served
 from tests.support.scenario import Scenario
 
-KNOWN = json.loads((sample.SAMPLES / "format-1.json").read_text())
+FORMATS = range(1, FORMAT + 1)
 
 
-def unpack(data):
-    with zipfile.ZipFile(sample.SAMPLES / "format-1-folder.zip") as folder:
+def facts(version):
+    return json.loads((sample.SAMPLES / f"format-{version}.json").read_text())
+
+
+def unpack(data, version=1):
+    with zipfile.ZipFile(sample.SAMPLES / f"format-{version}-folder.zip") as folder:
         folder.extractall(data)
     return data
 
@@ -53,26 +57,28 @@ def holds(now, then):
     return now == then
 
 
+@pytest.mark.parametrize("version", FORMATS)
 @pytest.mark.parametrize("kind", ["folder", "backup"])
-def test_everything_is_there_and_play_goes_on(tmp_path, kind):
+def test_everything_is_there_and_play_goes_on(tmp_path, kind, version):
+    known = facts(version)
     with Served(tmp_path, config="") as table:
         if kind == "folder":
-            unpack(table.data)
+            unpack(table.data, version)
         else:
-            archive.restore(sample.SAMPLES / "format-1.zip", table.data)
-        table.tokens = {int(seat): token for seat, token in KNOWN["tokens"].items()}
+            archive.restore(sample.SAMPLES / f"format-{version}.zip", table.data)
+        table.tokens = {int(seat): token for seat, token in known["tokens"].items()}
         table.start()
 
         assert "back where it was" in table.notice()
         assert (table.data / "button-pins.json").read_text() == sample.WIRING
         for part, now in sample.stored_facts(table).items():
-            assert holds(now, KNOWN["stored"][part]), part
-        assert holds(sample.live_facts(table), KNOWN["live"])
+            assert holds(now, known["stored"][part]), part
+        assert holds(sample.live_facts(table), known["live"])
         assert ["Secret" in json.dumps(table.view(seat)) for seat in (1, 2)] == [True, False]
         playing.post(table, {"do": "redo"})
-        assert holds(sample.live_facts(table), KNOWN["redone"])
+        assert holds(sample.live_facts(table), known["redone"])
 
-        put_away = dict(KNOWN["put_away"])
+        put_away = dict(known["put_away"])
         table.ok("DELETE", "/api/games/live")
         table.ok("POST", f"/api/games/{put_away.pop('id')}/resume")
         assert holds(sample.live_facts(table), put_away)
@@ -83,8 +89,10 @@ def test_everything_is_there_and_play_goes_on(tmp_path, kind):
     assert not list(table.data.glob("damaged*"))
 
 
-@pytest.mark.parametrize(("record", "said"), KNOWN["records"], ids=["processing", "rat race", "scoreboard"])
-def test_a_record_ends_as_it_did(tmp_path, record, said):
+@pytest.mark.parametrize("version", FORMATS)
+@pytest.mark.parametrize("game", range(3), ids=["processing", "rat race", "scoreboard"])
+def test_a_record_ends_as_it_did(tmp_path, game, version):
+    record, said = facts(version)["records"][game]
     (tmp_path / "game.jsonl").write_text(record)
     result = CliRunner().invoke(main, ["replay", "--json", str(tmp_path / "game.jsonl")])
     assert result.exit_code == 0
