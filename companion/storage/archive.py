@@ -38,7 +38,9 @@ def back_up(data_dir: Path, target: Path) -> None:
         with folder.drafting(target) as draft, tempfile.TemporaryDirectory(dir=target.parent) as scratch:
             snapshot = Path(scratch, FILE_NAME)
             _snapshot(data_dir, snapshot)
-            with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+            with zipfile.ZipFile(
+                draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
+            ) as archive:
                 archive.write(snapshot, FILE_NAME)
                 for path in (each for top in folder.contents(data_dir) for each in (top, *top.rglob("*"))):
                     name = PurePosixPath(path.relative_to(data_dir))

@@ -121,7 +121,7 @@ class Database:
                 stack.enter_context(folder.locked(self.data_dir))
                 self._create_if_new()
                 if inspection.check_folder(self.data_dir) < FORMAT and self._games:
-                    rebuild.replace_file(self.data_dir, self._games, damaged=False)
+                    rebuild.replace_file(self.data_dir, self._games, False, rebuild.Running())
             if inspection.check(self.path, thorough=False) < FORMAT:
                 raise Malformed(say("storage.too-old", path=str(self.path)))
             self._connection = schema.connect(self.path)

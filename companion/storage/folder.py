@@ -5,7 +5,7 @@ import fcntl
 import os
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Literal
@@ -18,8 +18,11 @@ LOG_NAME = f"{FILE_NAME}-wal"
 LOG_INDEX_NAME = f"{FILE_NAME}-shm"
 SPARE_NAME = "spare.sqlite3"
 DRAFT = ".draft"
+ERASING = "erasing-"
+RECOVERED = "all-recovered"  # Marks damaged files that hold nothing which the database lacks.
 
 _FULL_BYTES = 100_000
+_SYNCED_AT_ONCE_BYTES = 1_000_000
 # What belongs to the machine, and so is neither backed up nor replaced by a restore.
 _STAYING = ("lost+found", "host")
 _SET_ASIDE = re.compile(r"(?:damaged|replaced|converted)-(\d+)(\.\w+)?")
@@ -81,7 +84,13 @@ def identity(database: Path) -> tuple[int, ...]:
 
 
 def stays(name: str) -> bool:
-    return bool(_SET_ASIDE.fullmatch(name)) or name in _STAYING
+    return bool(_SET_ASIDE.fullmatch(name)) or name in _STAYING or name.startswith(ERASING)
+
+
+def set_aside(data_dir: Path, *suffixes: str) -> list[Path]:
+    """With suffixes, the folders of exchanges that are at those stages."""
+    named = (path for path in data_dir.iterdir() if _SET_ASIDE.fullmatch(path.name))
+    return [path for path in named if path.suffix in (suffixes or [""]) and path.is_dir()]
 
 
 def contents(data_dir: Path) -> list[Path]:
@@ -111,6 +120,19 @@ def drafting(path: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
+def sync_as_it_grows(draft: Path) -> Callable[[], None]:
+    """A progress handler for SQLite. One large sync at the end would hold up the sync of a move."""
+    synced = 0
+
+    def handler() -> None:
+        nonlocal synced
+        if size(draft) > synced + _SYNCED_AT_ONCE_BYTES:
+            synced = size(draft)
+            sync(draft)
+
+    return handler
+
+
 @contextmanager
 def exchanging(
     data_dir: Path, why: Literal["damaged", "replaced", "converted"]
@@ -134,18 +156,16 @@ def exchanging(
 
 
 def interrupted(data_dir: Path) -> list[Path]:
-    return [
-        path
-        for path in data_dir.iterdir()
-        if _SET_ASIDE.fullmatch(path.name) and path.suffix in (_READY, _ARRIVING)
-    ]
+    return set_aside(data_dir, _READY, _ARRIVING)
 
 
 def finish_exchange(data_dir: Path) -> Path | None:
     """Can be stopped at any point and run again. Returns where the old files are, if there was one."""
+    for abandoned in set_aside(data_dir, DRAFT):
+        shutil.rmtree(abandoned, ignore_errors=True)
     for waiting in interrupted(data_dir):
         if waiting.suffix == _READY:
-            _set_aside(data_dir, waiting)
+            _move_aside(data_dir, waiting)
             waiting = waiting.rename(waiting.with_suffix(_ARRIVING))
             sync(data_dir)
         for path in list(waiting.iterdir()):
@@ -156,7 +176,7 @@ def finish_exchange(data_dir: Path) -> Path | None:
     return None
 
 
-def _set_aside(data_dir: Path, waiting: Path) -> None:
+def _move_aside(data_dir: Path, waiting: Path) -> None:
     aside = waiting.with_suffix("")
     # What a backup lacks must go too, or later wiring would stay in force.
     names = {"damaged": (FILE_NAME,), "converted": (FILE_NAME, SPARE_NAME), "replaced": ("",)}

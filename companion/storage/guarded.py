@@ -5,6 +5,7 @@ import logging
 import os
 import sqlite3
 import threading
+import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -13,10 +14,10 @@ from typing import TypeVar
 from companion.errors import CompanionError, Unavailable
 from companion.games.protocol import AnyGame
 from companion.language.message import say
-from companion.storage import folder, inspection, rebuild, schema
+from companion.storage import folder, inspection, rebuild, schema, set_aside
 from companion.storage.database import DiskError, cause, is_damage, is_of_the_disk
 from companion.storage.schema import FORMAT, Change
-from companion.storage.spare import Spare
+from companion.storage.spare import RETRY_SECONDS, Spare
 from companion.storage.store import Store
 
 log = logging.getLogger(__name__)
@@ -25,12 +26,14 @@ T = TypeVar("T")
 
 STEP_SECONDS = 0.5
 CLOSING_SECONDS = 2.0
-_SPARE_PATIENCE_SECONDS = 0.05
 _LEAST_REMEMBERED = 5000
 
 
 class GuardedStore(Store):
     """Holds the folder's lock. Once started, its own thread watches the file and keeps the spare in step.
+
+    While a damaged file is rebuilt, the table reads and writes the spare. If that is not in step, it goes on
+    with the damaged file, and waits only if that fails it.
 
     While the file cannot be opened for writing, reads come from a copy in memory. Until `start`, writes that
     fail are made there too and owed to the disk, so that the table can start and say what is wrong.
@@ -44,7 +47,9 @@ class GuardedStore(Store):
         self._most_remembered = 0
         self._failed = False  # If so, the file must be opened afresh.
         self._damage: str | None = None
-        self._identity: tuple[int, ...] = ()  # Empty unless the connection is to the file.
+        self._in_use: tuple[Path, tuple[int, ...]] | None = None  # With its identity. None if in memory.
+        self._left: list[sqlite3.Connection] = []  # To the damaged file, which may have been deleted.
+        self._next_try = 0.0
         self._data_version = 0
         self._scrubbed = True
         self._closing = threading.Event()
@@ -60,13 +65,24 @@ class GuardedStore(Store):
         super().start()
         self._thread.start()
 
+    def read(self, work: Callable[[sqlite3.Connection], T]) -> T:
+        try:
+            with suppress(inspection.Damaged):
+                return super().read(work)
+            # Outside the store's lock, so that only this reader waits.
+            with self._spare.lock:
+                self._mend()
+            return super().read(work)
+        except (OSError, sqlite3.Error) as error:
+            raise Unavailable("disk", say("storage.not-read", cause=cause(error))) from None
+        except inspection.Damaged:
+            raise Unavailable("disk", say("storage.not-read", cause=say("storage.cause-damaged"))) from None
+
     def scrub(self) -> bool:
-        # If the spare is busy being compared, it takes the deletion straight afterwards.
-        if self._spare.lock.acquire(timeout=_SPARE_PATIENCE_SECONDS):
-            try:
+        # If the spare is being compared or made, it takes the deletion straight afterwards.
+        with self._spare.unless_busy() as taken:
+            if taken:
                 self._spare.flush()
-            finally:
-                self._spare.lock.release()
         self._scrubbed = super().scrub()
         return self._scrubbed
 
@@ -87,32 +103,72 @@ class GuardedStore(Store):
         with self._spare.lock:
             self._spare.flush()
             self._spare.close()
+            self._close_left()
 
     def _step(self) -> None:
         with self._lock:
             if self._closing.is_set():
                 return
             # Writes to a file that has been deleted, replaced or emptied succeed, and are lost.
-            if self._identity and self._identity != folder.identity(self.path):
+            if self._in_use and not self._is_in_place():
                 self._failed, self._damage = True, "it was moved, replaced or emptied"
             # A write that is waiting tries again by itself.
             if self._failed and (self.writing_since or self._attempt(())):
-                self._spare.pending.clear()
                 return
             version = None
             with suppress(sqlite3.Error):
                 (version,) = self._connection.execute("PRAGMA data_version").fetchone()
             if not self._scrubbed:
                 self.scrub()
+        with self._spare.lock:
+            try:
+                if not self._damage:
+                    if version != self._data_version:  # Another command has written.
+                        self._spare.close()
+                        self._data_version = version or 0
+                    self._spare.step()
+            except inspection.Damaged as damage:
+                self._damage = damage.how
         try:
-            with self._spare.lock:
-                if version != self._data_version:  # Another command has written.
-                    self._spare.close()
-                    self._data_version = version or 0
-                self._spare.step()
-        except inspection.Damaged as damage:
-            with self._lock:
-                self._failed, self._damage = True, damage.how
+            if time.monotonic() >= self._next_try:
+                with self._spare.lock:
+                    self._mend()
+                set_aside.erase_noted(self.data_dir)
+        except (OSError, sqlite3.Error, CompanionError) as error:
+            log.warning("Mending or erasing must wait: %s", error)
+            self._next_try = time.monotonic() + RETRY_SECONDS
+
+    # With the spare's lock held
+
+    def _mend(self, outdated: bool = False) -> None:
+        """Takes the store's lock only to put the new file in place."""
+        if not (self._damage or outdated):
+            return
+        self._spare.close()  # So `pending` keeps all that is written from now.
+        self._follow_folder()
+        with ExitStack() as last_step:
+
+            def meanwhile() -> list[Change]:
+                last_step.enter_context(self._lock)
+                if self._closing.is_set():
+                    raise OSError(errno.ECANCELED, "the table has stopped")
+                # Until the new file is open, nothing may be written to one that is being set aside.
+                self._failed = True
+                return [change for written in self._spare.pending for change in written]
+
+            written_to = self._in_use[0] if self._in_use else None
+            running = rebuild.Running(self._left, [*self._remembered], written_to, meanwhile)
+            if aside := rebuild.replace_file(self.data_dir, self._games, bool(self._damage), running):
+                how = self._damage or "some rows made no sense"
+                log.warning("The saved data was damaged (%s). What could be read is back. See %s", how, aside)
+                self.kept_aside, self._damage = aside, None
+            self._connect()
+        self._close_left()
+
+    def _close_left(self) -> None:
+        """Only once the file is set aside, as closing folds the log into a file that has not been moved."""
+        while self._left:
+            self._left.pop().close()
 
     # With the lock held
 
@@ -127,13 +183,14 @@ class GuardedStore(Store):
         try:
             return work(self._connection)
         except sqlite3.Error as error:
-            if is_of_the_disk(error):
+            if is_damage(error) and self._thread.ident:
+                self._damage = "it could not be read"
+                self._turn_to_spare()
+            elif is_of_the_disk(error):
                 self._note(error)
-        self._attempt(())
-        try:
+                self._attempt(())
+        with inspection.judging(self.path):
             return work(self._connection)
-        except sqlite3.Error as error:
-            raise Unavailable("disk", say("storage.not-read", cause=cause(error))) from None
 
     def _write(self, changes: Sequence[Change]) -> Sequence[Change]:
         # Opening the file afresh is often enough: that mends damage, and frees the log's space.
@@ -141,6 +198,7 @@ class GuardedStore(Store):
             try:
                 if self._failed:
                     self._reopen()
+                set_aside.note_deletions(self.data_dir, self._connection, changes)
                 written = super()._write([*self._owed, *changes])
                 self._owed = []
                 self._spare.pending.append(written)
@@ -180,37 +238,55 @@ class GuardedStore(Store):
             ]
             self._most_remembered = max(_LEAST_REMEMBERED, 2 * len(self._remembered))
 
-    def _reopen(self) -> None:
-        with self._spare.lock:
-            self._spare.flush()
-            self._spare.close()
-            self._follow_folder()
-            if (aside := folder.finish_exchange(self.data_dir)) and aside.name.startswith("damaged"):
-                self.kept_aside = aside
-            if not self._damage:
-                self._create_if_new()
-            outdated = False
-            try:
-                outdated = inspection.check_folder(self.data_dir) < FORMAT
-            except inspection.Damaged as damage:
-                self._damage = damage.how
-            if self._damage or outdated:
-                self._replace_file()
-            # Only now, as closing folds the log into the file, unless that has been moved.
-            self._connection.close()
-            self._identity = ()
-            self._connection = schema.connect(self.path)
-            self._identity, self._failed = folder.identity(self.path), False
+    def _is_in_place(self) -> bool:
+        return bool(self._in_use and self._in_use[1] == folder.identity(self._in_use[0]))
 
-    def _replace_file(self) -> None:
-        still_open = [self._connection] if self._identity else []
-        aside = rebuild.replace_file(
-            self.data_dir, self._games, bool(self._damage), still_open, self._remembered
-        )
-        if aside:
-            how = self._damage or "some rows made no sense"
-            log.warning("The saved data was damaged (%s). What could be read is back. See %s", how, aside)
-            self.kept_aside, self._damage = aside, None
+    def _turn_to_spare(self) -> bool:
+        with self._spare.unless_busy() as taken:
+            if not (taken and (spare := self._spare.give_up_connection())):
+                return False
+        self._left.append(self._connection)
+        self._use(spare, self._spare.path)
+        return True
+
+    def _reopen(self) -> None:
+        if self._damage and self._turn_to_spare():
+            return
+        with self._spare.unless_busy() as taken:
+            if taken:
+                self._spare.flush()
+                self._spare.close()
+                self._open_afresh()
+            elif self._is_in_place():
+                self._failed = False  # What is open may yet take a write.
+            else:
+                raise schema.BadRow("the file is being mended")
+
+    def _open_afresh(self) -> None:
+        self._follow_folder()
+        if (aside := folder.finish_exchange(self.data_dir)) and aside.name.startswith("damaged"):
+            self.kept_aside = aside
+        if not self._damage:
+            self._create_if_new()
+        outdated = False
+        try:
+            outdated = inspection.check_folder(self.data_dir) < FORMAT
+        except inspection.Damaged as damage:
+            self._damage = damage.how
+        if self._damage or outdated:
+            if self._in_use and self._connection not in self._left:
+                self._left.append(self._connection)
+            self._mend(outdated)
+        else:
+            self._connect()
+
+    def _connect(self) -> None:
+        self._connection.close()
+        self._in_use = None
+        self._use(schema.connect(self.path), self.path)
+
+    def _use(self, connection: sqlite3.Connection, path: Path) -> None:
+        self._connection, self._in_use, self._failed = connection, (path, folder.identity(path)), False
 
     def _follow_folder(self) -> None:
         """The lock goes with a folder that is moved, so another table may have started at the old path."""
@@ -223,6 +299,7 @@ class GuardedStore(Store):
 
     def _stand_in(self) -> None:
         copy = schema.create(":memory:")
-        rebuild.rebuild(self.data_dir, copy, self._games, latest=self._owed)
+        rebuild.rebuild(self.data_dir, copy, self._games, rebuild.Running(latest=self._owed))
         self._connection.close()
-        self._connection, self._identity = copy, ()
+        self._left.clear()
+        self._connection, self._in_use = copy, None

@@ -87,9 +87,22 @@ def version(connection: sqlite3.Connection, path: Path) -> int:
     # A first page of noise has a version too, but no readable list of tables.
     columns = {name for (name,) in connection.execute("SELECT name FROM pragma_table_info('settings')")}
     stated: int = connection.execute("PRAGMA user_version").fetchone()[0]
-    if stated > FORMAT:
+    if stated > FORMAT and not _has_twin_in_our_format(connection, path):
         raise TooNew(path, stated)
     return 1 if stated == 1 and "checksum" not in columns else FORMAT
+
+
+def _has_twin_in_our_format(connection: sqlite3.Connection, path: Path) -> bool:
+    """Then its number is damaged: a newer companion would have changed its tables or counted a write."""
+    for twin in (path.with_name(folder.FILE_NAME), path.with_name(folder.SPARE_NAME)):
+        with suppress(Damaged), judging(twin), peek(twin) as other:
+            if (
+                other.execute("PRAGMA user_version").fetchone()[0] == FORMAT
+                and _columns(connection) == _columns(other)
+                and schema.position(connection)[0] <= schema.position(other)[0]
+            ):
+                return True
+    return False
 
 
 def refuse_newer_folder(data_dir: Path) -> None:
@@ -121,8 +134,9 @@ def check(path: Path, *, thorough: bool = True) -> int:
                 raise schema.BadRow("its pages do not fit together")
             return 1
         with closing(schema.create(":memory:")) as model:
-            if not _layout(model) <= _layout(connection):
-                raise schema.BadRow("its list of tables has changed")
+            stated = connection.execute("PRAGMA user_version").fetchone()[0]
+            if stated != FORMAT or not _columns(model) <= _columns(connection):
+                raise schema.BadRow("its format or its list of tables has changed")
         check_rows(connection, TABLES if thorough else ("settings", "seats", "decks"))
         return FORMAT
 
@@ -142,9 +156,6 @@ def check_folder(data_dir: Path) -> int:
     return found
 
 
-def _layout(connection: sqlite3.Connection) -> set[object]:
-    columns = "SELECT ?1, name, type, pk FROM pragma_table_info(?1)"
-    return {
-        *connection.execute("PRAGMA user_version"),
-        *(column for table in TABLES for column in connection.execute(columns, (table,))),
-    }
+def _columns(connection: sqlite3.Connection) -> set[object]:
+    query = "SELECT t.name, c.name, c.type, c.pk FROM sqlite_master t, pragma_table_info(t.name) c"
+    return set(connection.execute(query))

@@ -1,7 +1,7 @@
 """Builds a sound database in today's format from the rows of the file and its spare."""
 
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -23,55 +23,68 @@ class _Source(NamedTuple):
     position: tuple[int, int] | None  # None if it cannot be told.
 
 
+class Running(NamedTuple):
+    """What a running table can add to the files."""
+
+    still_open: Sequence[sqlite3.Connection] = ()  # They may read files that have been moved or deleted.
+    latest: Sequence[Change] = ()  # Known from memory.
+    written_to: Path | None = None  # The copy that it goes on with.
+    meanwhile: Callable[[], Sequence[Change]] = tuple  # Called last, for what it has written there since.
+
+
 def replace_file(
-    data_dir: Path,
-    games: Mapping[str, AnyGame],
-    damaged: bool,
-    still_open: Sequence[sqlite3.Connection] = (),
-    latest: Sequence[Change] = (),
+    data_dir: Path, games: Mapping[str, AnyGame], damaged: bool, running: Running
 ) -> Path | None:
     """Mends or converts the folder's database. Returns where the old one is kept, if it was damaged."""
     with (
         folder.exchanging(data_dir, "damaged" if damaged else "converted") as (fresh, aside),
         closing(schema.create(fresh / folder.FILE_NAME)) as into,
     ):
-        whole = rebuild(data_dir, into, games, still_open, latest)
+        into.set_progress_handler(folder.sync_as_it_grows(fresh / folder.FILE_NAME), 10_000)
+        whole, recovered = rebuild(data_dir, into, games, running)
+        folder.sync(fresh / folder.FILE_NAME)
+        with into:
+            schema.apply(into, running.meanwhile())
+    if damaged and recovered:
+        with suppress(OSError):  # There is no such folder if the old files were deleted.
+            (aside / folder.RECOVERED).touch(0o600)
     return aside if damaged or not whole else None
 
 
 def rebuild(
-    data_dir: Path,
-    into: sqlite3.Connection,
-    games: Mapping[str, AnyGame],
-    still_open: Sequence[sqlite3.Connection] = (),
-    latest: Sequence[Change] = (),
-) -> bool:
-    """Each row comes from the newest copy that has it. Returns whether one copy had them all.
+    data_dir: Path, into: sqlite3.Connection, games: Mapping[str, AnyGame], running: Running
+) -> tuple[bool, bool]:
+    """Each row comes from the newest copy that has it.
 
-    `still_open` may read files that have been moved or deleted. `latest` is what is known from memory.
+    Returns whether that copy had them all, and whether each table was whole in an equally new copy.
     """
     with ExitStack() as stack, into:
-        sources = _sources(data_dir, still_open, stack)
+        sources = _sources(data_dir, running, stack)
         converter = format1.Converter([each.connection for each in sources if each.format == 1], games)
-        whole = bool(sources)
+        whole, recovered = bool(sources), all(each.format == FORMAT for each in sources)
         for table in TABLES:
             for source in sources:
                 complete = _copy(source, table, into, converter)
                 whole &= complete
                 # Then what only an older copy has was deleted.
                 if complete and source.position is not None:
+                    recovered &= source.position == (sources[0].position or source.position)
                     break
-        schema.apply(into, latest)
+            else:
+                recovered = False
+        schema.apply(into, running.latest)
         schema.apply(into, _loose_ends(into, sources))
-    return whole
+    return whole, recovered
 
 
-def _sources(data_dir: Path, still_open: Sequence[sqlite3.Connection], stack: ExitStack) -> list[_Source]:
+def _sources(data_dir: Path, running: Running, stack: ExitStack) -> list[_Source]:
     """Newest first."""
-    path, connections, sources = data_dir / folder.FILE_NAME, list(still_open), []
-    for name in (folder.FILE_NAME, folder.SPARE_NAME):
+    path, connections, sources = data_dir / folder.FILE_NAME, list(running.still_open), []
+    for copy in (path, data_dir / folder.SPARE_NAME):
         with suppress(inspection.Damaged):
-            connections.append(stack.enter_context(inspection.peek(data_dir / name)))
+            connections.append(
+                stack.enter_context(inspection.peek(copy, for_long=copy == running.written_to))
+            )
             # Lets SQLite read what is left of a file that was cut short.
             connections[-1].execute("PRAGMA writable_schema = ON")
             connections[-1].text_factory = _text

@@ -62,6 +62,15 @@ def setting(key: str, value: object) -> Change:
     return Change("put", "settings", {"key": key, "value": to_json(value)})
 
 
+def game_deletion(game_id: int) -> tuple[Change, ...]:
+    parts = (Change("drop", table, {"game_id": game_id}) for table in ("openings", "journal", "log"))
+    return Change("drop", "games", {"id": game_id}), *parts
+
+
+def deleted_games(changes: Iterable[Change]) -> list[int]:
+    return [values["id"] for verb, table, values in changes if (verb, table) == ("drop", "games")]
+
+
 def create(draft: Path | str) -> sqlite3.Connection:
     """Nothing is synced, so this is for a file that is not yet in its place."""
     tables = (
@@ -74,7 +83,7 @@ def create(draft: Path | str) -> sqlite3.Connection:
         connection.executescript(
             f"PRAGMA page_size = {PAGE_BYTES}; PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF;"
             f"{''.join(tables)} CREATE INDEX unfinished ON games (id) WHERE result IS NULL;"
-            f"PRAGMA user_version = {FORMAT};"
+            f"PRAGMA user_version = {FORMAT}; PRAGMA secure_delete = ON;"
         )
     except BaseException:
         connection.close()
@@ -115,7 +124,7 @@ def checksum(row: Row) -> int:
 
 
 def _filled(row: Row) -> Row:
-    return {name: value for name, value in row.items() if value is not None}
+    return {name: value for name, value in row.items() if value is not None} if None in row.values() else row
 
 
 def is_sound(row: Row) -> bool:

@@ -7,8 +7,8 @@ import sqlite3
 import threading
 import time
 from collections import deque
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from companion.storage import folder, inspection, schema
@@ -16,7 +16,8 @@ from companion.storage.schema import TABLES, Change
 
 log = logging.getLogger(__name__)
 
-_RETRY_SECONDS = 30.0
+RETRY_SECONDS = 30.0
+_FLUSH_PATIENCE_SECONDS = 1.0
 _ROOM_FOR_MOVES = 10_000_000
 
 
@@ -26,15 +27,34 @@ class Spare:
     def __init__(self, data_dir: Path) -> None:
         self.lock = threading.Lock()
         self.pending: deque[Sequence[Change]] = deque()
-        self._file, self._path = data_dir / folder.FILE_NAME, data_dir / folder.SPARE_NAME
+        self._file, self.path = data_dir / folder.FILE_NAME, data_dir / folder.SPARE_NAME
         self._connection: sqlite3.Connection | None = None  # Open while `pending` is all that it lacks.
         self._identity: tuple[int, ...] = ()
         self._erased = True
         self._next_try = 0.0
 
+    @contextmanager
+    def unless_busy(self) -> Iterator[bool]:
+        """Takes the lock, unless that would mean waiting for work that grows with the data."""
+        taken = self.lock.acquire(timeout=_FLUSH_PATIENCE_SECONDS if self._identity else 0)
+        try:
+            yield taken
+        finally:
+            if taken:
+                self.lock.release()
+
+    def give_up_connection(self) -> sqlite3.Connection | None:
+        """If the spare holds all that the database should, the caller may write to it instead."""
+        self.flush()
+        if folder.identity(self.path) != self._identity:
+            self.close()
+        connection, self._connection = self._connection, None
+        self.close()
+        return connection
+
     def step(self) -> None:
         """Raises Damaged if the database turns out to be."""
-        if self._connection and folder.identity(self._path) != self._identity:
+        if self._connection and folder.identity(self.path) != self._identity:
             self.close()
         if not self._connection:
             self.pending.clear()
@@ -44,7 +64,7 @@ class Spare:
                 except (OSError, sqlite3.Error) as error:
                     log.warning("The spare copy of the data is out of date: %s", error)
                     self.close()
-                    self._next_try = time.monotonic() + _RETRY_SECONDS
+                    self._next_try = time.monotonic() + RETRY_SECONDS
         self.flush()
 
     def flush(self) -> None:
@@ -57,7 +77,7 @@ class Spare:
                 with self._connection:
                     self._connection.execute("BEGIN")
                     schema.apply(self._connection, changes)
-            if not self._erased or any(each.verb == "drop" and each.table == "games" for each in changes):
+            if not self._erased or schema.deleted_games(changes):
                 self._erased = schema.empty_log(self._connection)
         except sqlite3.Error:
             self.close()
@@ -66,25 +86,25 @@ class Spare:
         """The next step compares the two files afresh."""
         if self._connection:
             self._connection.close()
-        self._connection, self._next_try = None, 0.0
+        self._connection, self._identity, self._next_try = None, (), 0.0
 
     def _catch_up(self) -> None:
         # A bad row must never replace a good one.
         with inspection.judging(self._file), closing(schema.connect(self._file)) as file:
             inspection.check_rows(file)
-        lacking = max(0, folder.size(self._file) - folder.size(self._path))
-        if shutil.disk_usage(self._path.parent).free < lacking + _ROOM_FOR_MOVES:
+        lacking = max(0, folder.size(self._file) - folder.size(self.path))
+        if shutil.disk_usage(self.path.parent).free < lacking + _ROOM_FOR_MOVES:
             raise OSError(errno.ENOSPC, "the room that is left is kept for moves")
         try:
-            inspection.check(self._path)
-            with inspection.judging(self._path):
+            inspection.check(self.path)
+            with inspection.judging(self.path):
                 self._copy_differences()
         except (inspection.Damaged, inspection.TooNew):
             self._copy_whole()
-        self._identity, self._erased = folder.identity(self._path), False
+        self._identity, self._erased = folder.identity(self.path), False
 
     def _copy_differences(self) -> None:
-        self._connection = spare = schema.connect(self._path)
+        self._connection = spare = schema.connect(self.path)
         spare.execute("ATTACH ? AS file", (f"{self._file.absolute().as_uri()}?mode=ro",))
         with spare:
             spare.execute("BEGIN")
@@ -101,8 +121,9 @@ class Spare:
 
     def _copy_whole(self) -> None:
         self.close()
-        for path in self._path.parent.glob(f"{folder.SPARE_NAME}*"):
+        for path in self.path.parent.glob(f"{folder.SPARE_NAME}*"):
             path.unlink()
-        with folder.drafting(self._path) as draft, closing(schema.connect(self._file)) as file:
+        with folder.drafting(self.path) as draft, closing(schema.connect(self._file)) as file:
+            file.set_progress_handler(folder.sync_as_it_grows(draft), 100)
             file.execute("VACUUM INTO ?", (str(draft.absolute()),))
-        self._connection = schema.connect(self._path)
+        self._connection = schema.connect(self.path)

@@ -106,10 +106,7 @@ def mark_exported(game_id: int) -> Statement:
 
 
 def delete_game(game_id: int) -> list[Statement]:
-    return [
-        _drop("games", id=game_id),
-        *(_drop(each, game_id=game_id) for each in ("openings", "journal", "log")),
-    ]
+    return [schema.game_deletion(game_id)]
 
 
 def _stored_game(row: Row) -> StoredGame:

@@ -5,12 +5,14 @@ import random
 import shutil
 import sqlite3
 import subprocess
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
 
 from companion.errors import Malformed, Unavailable
-from companion.storage import guarded, inspection, schema
+from companion.storage import guarded, inspection, rebuild, schema
 from companion.storage import store as stored
 from companion.storage.folder import FILE_NAME, LOG_NAME, SPARE_NAME
 from companion.storage.guarded import GuardedStore
@@ -73,6 +75,68 @@ def test_a_changed_byte_is_mended_wherever_it_is(saved, tmp_path):
     outcomes = [trial(data, tmp_path / "copy", whole, at, 1 << rng.randrange(8)) for at in places]
     assert outcomes[: len(named)] == ["mended"] * len(named)
     assert outcomes.count("mended") > 45
+
+
+@pytest.mark.parametrize(("at", "bits"), [(63, 1), (63, 2), (63, 4), (60, 0x40), (60, 0x80)])
+def test_a_changed_format_number_is_mended(saved, tmp_path, at, bits):
+    assert trial(saved[0], tmp_path / "copy", saved[1], at, bits) == "mended"
+    flip(saved[0] / SPARE_NAME, at, bits)
+    inspection.refuse_newer_folder(saved[0])
+
+
+def test_a_higher_format_number_is_believed_if_the_file_was_written_to_after_the_spare(saved):
+    data, _ = saved
+    with closing(Store(data)) as newer:
+        newer.write(stored.set_setting("starts", 2))
+    flip(data / FILE_NAME, 63)
+    with pytest.raises(inspection.TooNew):
+        GuardedStore(data, {})
+
+
+@pytest.fixture
+def slow_mending(monkeypatch):
+    """Holds a rebuild after it has read the old files, as a long history would."""
+    begun, may_end, copy_rows = threading.Event(), threading.Event(), rebuild.rebuild
+
+    def held(*arguments):
+        outcome = copy_rows(*arguments)
+        begun.set()
+        assert may_end.wait(30)
+        return outcome
+
+    monkeypatch.setattr(rebuild, "rebuild", held)
+    yield begun, may_end
+    may_end.set()
+
+
+@pytest.mark.parametrize("harm", ["deleted in play", "changed in an old game"])
+def test_play_goes_on_while_the_file_is_rebuilt_and_a_cut_then_loses_nothing(
+    saved, tmp_path, monkeypatch, slow_mending, harm
+):
+    (data, _), (begun, may_end) = saved, slow_mending
+    monkeypatch.setattr(inspection, "CHECKED_AT_START_BYTES", 0)
+    if harm == "changed in an old game":
+        flip(data / FILE_NAME, (data / FILE_NAME).read_bytes().index(b"17}"))
+    with running(data) as store, ThreadPoolExecutor() as pool:
+        if harm == "deleted in play":
+            wait_until(lambda: store._spare._identity)
+            (data / FILE_NAME).unlink()
+        assert begun.wait(30)
+        reader = pool.submit(store.game, 1)
+        store.write(stored.append(2, 41, "Made meanwhile"))
+        store.write(stored.set_seat(2, None))
+        store.scrub()
+        assert (store.journal(2)[-1][0], store.kept_aside, store.refusal) == (41, None, None)
+        # By another process: closing a file here would drop SQLite's locks on it.
+        subprocess.run(["cp", "-r", data, tmp_path / "cut"], check=True)
+        may_end.set()
+        assert reader.result().result == '[{"score":17}]'
+        wait_until(lambda: store.kept_aside and store._spare._identity and spare_is_in_step(store))
+        whole = everything(store)
+        assert (len(whole["journal"]), len(whole["seats"])) == (81, 1)
+    with closing(GuardedStore(tmp_path / "cut", {})) as store:
+        assert everything(store) == whole
+    assert not list((tmp_path / "cut").glob("*.draft"))
 
 
 def test_a_changed_byte_that_the_start_did_not_look_at_is_mended_when_it_is_read(saved, monkeypatch):

@@ -124,7 +124,7 @@ def trial(evening: Evening, folder: Path, harm: str, rng: random.Random) -> int:
         told = "damaged" in table.notice()
         expect(not (told if harm == "power cut" else lost), f"{harm}: {lost} moves lost, and told is {told}.")
         if told:
-            kept = {path.name: path.read_bytes() for path in (table.data / "damaged-1").iterdir()}
+            kept = {path.name: path.read_bytes() for path in table.data.glob(f"damaged-1/{FILE_NAME}*")}
             expect(kept == harmed, f"{harm}: the damaged files were not kept as they were.")
         games = table.ok("GET", "/api/games")["games"]
         expect(len(games) == evening.games, f"{harm}: past games are missing.")

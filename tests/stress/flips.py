@@ -11,7 +11,6 @@ from pathlib import Path
 import click
 
 from companion.cli.games import GAMES
-from companion.storage import inspection
 from companion.storage import store as stored
 from companion.storage.folder import FILE_NAME
 from companion.storage.guarded import GuardedStore
@@ -49,8 +48,6 @@ def trial(data: Path, copy: Path, whole: object, at: int, bits: int) -> str:
                 again.setting("starts") >= 1000, f"With byte {at} changed by {bits}, nothing can be saved."
             )
         return "mended" if store.kept_aside else "made no difference"
-    except inspection.TooNew:
-        return "refused as a newer format"
     finally:
         shutil.rmtree(copy)
 

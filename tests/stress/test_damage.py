@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from companion.storage import inspection
-from companion.storage.folder import FILE_NAME, LOG_INDEX_NAME, LOG_NAME, SPARE_NAME
+from companion.storage.folder import FILE_NAME, LOG_INDEX_NAME, LOG_NAME, RECOVERED, SPARE_NAME
 from companion.storage.schema import FORMAT
 from companion.storage.store import Store
 from tests.stress import cuts, playing
@@ -31,7 +31,7 @@ def test_damage_is_kept_aside_and_no_move_is_lost(evening, tmp_path, open_store,
             aside = store.kept_aside
             assert (len(store.seats()), len(store.games())) == (3, 2)
         assert playing.journal(data) == whole
-        assert not aside or files(aside) == harmed
+        assert not aside or files(aside) == harmed | {RECOVERED: b""}
 
 
 def test_any_noise_in_the_file_gives_a_sound_one(data, tmp_path, open_store):
@@ -113,8 +113,13 @@ def test_a_mending_that_is_cut_off_is_finished_at_the_next_start(evening, tmp_pa
 
 
 @pytest.mark.parametrize("ending", ["file.close()", "os._exit(0)"])
-def test_a_newer_format_is_refused_untouched(data, rigged, files, ending):
-    newer = f"file = sqlite3.connect(sys.argv[1]); file.execute('PRAGMA user_version = {FORMAT + 1}')"
+@pytest.mark.parametrize(
+    "change",
+    ["ALTER TABLE games ADD COLUMN place TEXT", "UPDATE settings SET value = value + 1, checksum = 0"],
+)
+def test_a_newer_format_is_refused_untouched(data, rigged, files, change, ending):
+    script = f"{change}; PRAGMA user_version = {FORMAT + 1}"
+    newer = f"file = sqlite3.connect(sys.argv[1]); file.executescript('{script}')"
     subprocess.run(
         [sys.executable, "-c", f"import os, sqlite3, sys; {newer}; {ending}", data / FILE_NAME], check=True
     )
