@@ -39,15 +39,19 @@ def routes(loop: Loop) -> Blueprint:
     @blueprint.get("/lobby")
     def lobby() -> Response:
         def offers(table: Table, _: float) -> object:
-            host = table.lifecycle
-            return {"games": host.offers(), "last": host.last_game(), "decks": host.library.list()}
+            lobby, decks = table.lifecycle.lobby, table.lifecycle.library.list()
+            return {
+                "games": lobby.offers(list(table.seating.sitters)),
+                "last": lobby.last_game(),
+                "decks": decks,
+            }
 
         return answer(at_table(loop, offers))
 
     @blueprint.put("/lobby/<game>")
     def remember(game: str) -> Response:
         changes = body(dict[str, Any])
-        return answer(at_table(loop, lambda table, _: table.lifecycle.remember(game, changes)))
+        return answer(at_table(loop, lambda table, _: table.lifecycle.lobby.remember(game, changes)))
 
     @blueprint.post("/games")
     def start() -> Response:

@@ -6,15 +6,14 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.decks.library import DeckUpdate, Library
-from companion.errors import CompanionError, Malformed, NotFound, Refusal
-from companion.games.protocol import RECORD_FORMAT, AnyGame, Header, Player, Seated, Settings, sentences
+from companion.errors import CompanionError, Refusal
+from companion.games.protocol import RECORD_FORMAT, AnyGame, Header, Player, Seated, sentences
 from companion.history.past import Entrant, entrants, find
 from companion.history.past import settings as settings_of
-from companion.language.message import Text, say
+from companion.language.message import say
 from companion.names import fold_name
 from companion.records import lines
 from companion.records.journal import Reading
@@ -23,24 +22,12 @@ from companion.storage import store as stored
 from companion.storage.database import Statement
 from companion.storage.store import Store
 from companion.table.play import titles
+from companion.table.play.lobby import Lobby
 from companion.table.play.match import Match, shuffle, with_deals
 from companion.table.screens.notices import Notices
 from companion.table.seats import credit
 from companion.table.seats.seating import Seating, Sitter
 from companion.table.words import news, refuse
-
-
-class Offer(Struct, frozen=True):
-    """A game as the lobby offers it to those now seated."""
-
-    name: str
-    title: Text
-    blurb: Text
-    players: tuple[int, int]
-    bots: bool
-    settings: Settings
-    options: object
-    saved: list[Settings]  # What each title was last played with.
 
 
 def _returning(player: Entrant, since: int) -> Sitter:
@@ -60,6 +47,7 @@ class Lifecycle:
     ) -> None:
         self.games = games
         self.library = Library(store, games)
+        self.lobby = Lobby(store, games, self.library, self._first_player)
         self.match: Match | None = None
         self._store, self._seating, self._notices, self._rng = store, seating, notices, rng
         if game_id := store.setting("live_game"):
@@ -88,59 +76,41 @@ class Lifecycle:
         sitter = self._seating.sitters.get(seat)
         return self.match if self.match and sitter and sitter.game_id == self.match.id else None
 
-    def last_game(self) -> str:
-        name = self._store.setting("last_game")
-        return name if name in self.games else next(iter(self.games))
-
-    def offers(self) -> list[Offer]:
-        seats = list(self._seating.sitters)
-        return [
-            Offer(
-                game.name,
-                game.title,
-                game.blurb,
-                (game.player_counts[0], game.player_counts[-1]),
-                game.has_bots,
-                self._settings(game, self._last_settings(game), seats),
-                game.offer(seats),
-                titles.saved(self._store, game, seats),
-            )
-            for game in self.games.values()
-        ]
-
     def start_again(self) -> int:
         """Starts the last game, with its settings made to suit those now seated."""
-        game = self.games[self.last_game()]
-        settings = self._settings(game, self._last_settings(game), list(self._seating.sitters))
-        return self.start({**settings, "game": game.name})
+        game = self.games[self.lobby.last_game()]
+        return self.start({**self.lobby.offered(game, list(self._seating.sitters)), "game": game.name})
 
     def rematch(self, game_id: int, abandon: bool = False) -> int:
         """For whoever is seated. At an empty table, that game's players sit down again."""
         row, since = find(self._store, game_id), self._store.next_game_id()
         game = lines.find_game(self.games, row.game)
         sitters = self._present() or {each.seat: _returning(each, since) for each in entrants(row)}
-        settings = self._settings(game, settings_of(self._store, row), list(sitters))
-        return self._start({**settings, "game": game.name, "abandon": abandon}, sitters)
+        settings = self.lobby.suited(game, settings_of(self._store, row), list(sitters))
+        return self._start(game, {**settings, "abandon": abandon}, sitters)
 
     def start(self, request: Mapping[str, Any], seats: Collection[int] | None = None) -> int:
         """A game for only some `seats` is a one-off, and its settings are not offered again."""
         sitters = {seat: each for seat, each in self._present().items() if seats is None or seat in seats}
         game = lines.find_game(self.games, request.get("game", next(iter(self.games))))
         recalled = titles.recall(self._store, game, list(sitters), request)
-        return self._start({**recalled, **self._deck_spelt(request)}, sitters, remember=seats is None)
+        return self._start(
+            game, {**recalled, **self.lobby.deck_spelt(request)}, sitters, remember=seats is None
+        )
 
-    def _start(self, request: Mapping[str, Any], sitters: Mapping[int, Sitter], remember: bool = True) -> int:
-        game = lines.find_game(self.games, request.get("game", next(iter(self.games))))
+    def _start(
+        self, game: AnyGame, request: Mapping[str, Any], sitters: Mapping[int, Sitter], remember: bool = True
+    ) -> int:
         chosen = {
             key: value for key, value in request.items() if key not in (*Header.__struct_fields__, "abandon")
         }
-        settings = self._settings(game, {}, list(sitters)) | chosen
+        settings = self.lobby.suited(game, {}, list(sitters)) | chosen
         players = [Player(seat, sitter.name) for seat, sitter in sitters.items()]
         fields = {**settings, "format": RECORD_FORMAT, "game": game.name, "players": players}
         deck_name = settings.get("deck")
         learnt = self._last_deck_updates()
         if game.deck_format:
-            deck = self._deck(game, deck_name)
+            deck = self.lobby.deck(game, deck_name)
             fields["deck"] = next((each.deck for each in learnt if each.name == deck_name), deck)
             origin = self.library.origin(settings["deck"], self._store.next_game_id())
             fields |= game.deck_format.header_fields(origin)
@@ -167,9 +137,7 @@ class Lifecycle:
             *self._seating.statements(seated),
         ]
         if remember:
-            statements.append(stored.set_setting("last_game", game.name))
-            statements.append(stored.set_setting(f"settings:{game.name}", settings))
-            statements += titles.remember(self._store, game, settings)
+            statements += self.lobby.started(game, settings)
         self._store.recycle_log()
         match.commit(self._store, *with_deals(opening, (), piles), None, statements)
         self._seating.accept(seated)
@@ -206,16 +174,6 @@ class Lifecycle:
             # A card that would change the game's past is left for the table to describe.
             with suppress(Refusal):
                 match.commit(self._store, *with_deals(match.timeline, [move], match.piles), None)
-
-    def remember(self, name: str, changes: Settings) -> None:
-        """Changes the settings that this game is next offered and started with."""
-        game = lines.find_game(self.games, name)
-        settings = self._last_settings(game) | self._deck_spelt(changes)
-        trial = {**self._settings(game, settings, [1]), "format": RECORD_FORMAT, "game": name, "players": []}
-        if game.deck_format:
-            trial["deck"] = self._deck(game, trial["deck"])
-        lines.convert(trial, game.header_type, "settings")
-        self._store.write(stored.set_setting(f"settings:{name}", settings))
 
     def displaced(self, game_id: int) -> list[str]:
         """The people whom resuming that game would sign out, unseat or leave out."""
@@ -337,32 +295,8 @@ class Lifecycle:
             told = news("cut-short" if match.cut_short else "resumed")
             self._notices.post("instruction", sentences(told, match.game.layout_words(match.state)))
 
-    def _last_settings(self, game: AnyGame) -> Settings:
-        last: Settings = self._store.setting(f"settings:{game.name}", {})
-        if "deck" in last and not self.library.has(last["deck"]):
-            last["deck"] = None  # It has been deleted, and no other may be taken for it.
-        return last
-
-    def _settings(self, game: AnyGame, last: Settings, seats: Sequence[int]) -> Settings:
+    def _first_player(self, seats: Sequence[int]) -> int:
+        """A winner of the game that has just ended, or else anyone."""
         results = self.match.game.result(self.match.state) if self.match and not self.playing else ()
         winners = [standing.seat for standing in results if standing.won and self.match_of(standing.seat)]
-        first = self._rng.choice([seat for seat in winners if seat in seats] or seats or [1])
-        deck = {"deck": game.deck_format.shipped[0]} if game.deck_format else {}
-        return game.default_settings(deck | last, seats, first)
-
-    def _deck_spelt(self, settings: Mapping[str, Any]) -> Settings:
-        typed = settings.get("deck")
-        return {**settings, "deck": self.library.spelling(typed)} if isinstance(typed, str) else {**settings}
-
-    def _deck(self, game: AnyGame, name: object) -> object:
-        if name is None:
-            raise Refusal("no-deck", say("cards-setup.deck-gone"))
-        if not isinstance(name, str):
-            raise Malformed('"deck" is the name of a deck. Upload the deck first, and give its name.')
-        try:
-            owner, deck = self.library.get(name)
-        except NotFound as missing:
-            raise Refusal("no-deck", missing.said) from None
-        if owner != game.name:
-            raise refuse("wrong-deck", title=game.title)
-        return deck
+        return self._rng.choice([seat for seat in winners if seat in seats] or seats or [1])

@@ -268,7 +268,7 @@ def test_a_winner_who_has_left_is_not_offered_as_the_next_overseer(table):
     winners = [player["seat"] for player in table.game["players"] if player["outcome"] == "winner"]
     for seat in winners:
         table.do(lambda table, _, seat=seat: table.joining.free(seat))
-    assert table.table.lifecycle.offers()[0].settings["overseer"] in seated(table)
+    assert table.call("GET", "/api/lobby").json["games"][0]["settings"]["overseer"] in seated(table)
 
 
 def test_an_empty_table_is_offered_every_game(table):
