@@ -12,7 +12,7 @@ import msgspec
 
 from companion.cli.games import GAMES
 from companion.cli.options import data_option
-from companion.cli.outputs import FILE, language_option, paper_option, save, save_pdf, spare_sheets
+from companion.cli.outputs import FILE, language_option, paper_option, refuse_sheet_name, save, save_pdf
 from companion.decks import sheets
 from companion.decks.library import Library
 from companion.decks.names import deck_name
@@ -33,7 +33,9 @@ source_argument = click.argument("source", metavar="DECK")
 encoding_option = click.option(
     "--encoding", help="A CSV file's text encoding, such as cp1251.  [default: Unicode, or else Windows-1252]"
 )
-pdf_option = click.option("--out", type=FILE, required=True, callback=spare_sheets, help="The PDF to write.")
+pdf_option = click.option(
+    "--out", type=FILE, required=True, callback=refuse_sheet_name, help="The PDF to write."
+)
 
 
 @click.group()

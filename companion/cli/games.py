@@ -1,4 +1,4 @@
-"""The games on the shelf. The first is the default."""
+"""Every game that the table offers. The first is the default."""
 
 from companion.decks.sheets import shipped_deck
 from companion.games.processing.game import Processing
@@ -6,5 +6,5 @@ from companion.games.protocol import AnyGame
 from companion.games.rat_race.game import RatRace
 from companion.games.scoreboard.game import Scoreboard
 
-_SHELF: tuple[AnyGame, ...] = (Processing(), RatRace(shipped_deck), Scoreboard())
-GAMES = {game.name: game for game in _SHELF}
+_ALL: tuple[AnyGame, ...] = (Processing(), RatRace(shipped_deck), Scoreboard())
+GAMES = {game.name: game for game in _ALL}

@@ -22,7 +22,7 @@ language_option = click.option(
 )
 
 
-def spare_sheets(_context: click.Context, _parameter: click.Parameter, path: Path) -> Path:
+def refuse_sheet_name(_context: click.Context, _parameter: click.Parameter, path: Path) -> Path:
     """Checks a PDF's path, so that a slip cannot overwrite the sheet."""
     if path.suffix.lower() in (".csv", ".xlsx", ".ods"):
         raise Malformed(f"{path} is the name of a sheet. Give the PDF a name that ends in .pdf.")

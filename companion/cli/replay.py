@@ -19,12 +19,12 @@ from companion.records.timeline import Timeline
 @click.option("--json", "as_json", is_flag=True, help="Print each game's state as one line of JSON.")
 def replay(paths: tuple[Path, ...], as_json: bool) -> None:
     """Referee game records. Exits with 1 if any has an illegal move."""
-    legal = [_moves(path, as_json) for path in paths]
+    legal = [_replay_one(path, as_json) for path in paths]
     if not all(legal):
         raise SystemExit(1)
 
 
-def _moves(path: Path, as_json: bool) -> bool:
+def _replay_one(path: Path, as_json: bool) -> bool:
     try:
         with path.open("rb") as file:
             timeline, stop = lines.replay(GAMES, file.read(lines.MOST_BYTES + 1))

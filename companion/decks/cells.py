@@ -1,6 +1,10 @@
-"""Keeps a spreadsheet from taking a cell's text for a formula, a number or a date."""
+"""Writes CSV so that a spreadsheet takes no cell's text for a formula, a number or a date."""
 
+import csv
+import io
 import re
+from collections.abc import Iterable
+from itertools import chain
 
 # Where a cell starts, or would in a spreadsheet that splits the line at another separator.
 _CELL_START = r"(?:\A|(?<=[;\t\n]))"
@@ -12,6 +16,14 @@ _LETTERS_OF_VALUES = re.compile(
     r"(?<=\d)[et](?=[+-]?\d)|[ap]m?\Z|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 )
 _COUNT = re.compile(r"0|[1-9][0-9]{0,2}")
+
+
+def csv_file(header: Iterable[str], rows: Iterable[Iterable[object]]) -> bytes:
+    """`guard` any cell that a user typed."""
+    text = io.StringIO()
+    csv.writer(text).writerows(chain([header], rows))
+    # Without the byte-order mark, Excel misreads accents.
+    return text.getvalue().encode("utf-8-sig")
 
 
 def guard(text: str) -> str:

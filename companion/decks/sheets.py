@@ -14,7 +14,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from companion.decks.cells import guard, unguard
+from companion.decks.cells import csv_file, guard, unguard
 from companion.decks.problems import SheetError, sheet_error
 from companion.decks.workbooks import is_workbook, read_tabs
 from companion.errors import Malformed, NotFound
@@ -60,13 +60,9 @@ def accented_names(deck_format: DeckFormat[Any], deck: Any) -> list[str]:
 
 
 def write_sheet(deck_format: DeckFormat[Any], deck: Any) -> bytes:
-    sheet = io.StringIO()
-    writer = csv.writer(sheet)
-    writer.writerow(deck_format.columns)
-    for cells in deck_format.write(deck):
-        writer.writerow(guard(cells.get(column, "")) for column in deck_format.columns)
-    # Without the byte-order mark, Excel misreads accents.
-    return sheet.getvalue().encode("utf-8-sig")
+    columns = deck_format.columns
+    rows = ([guard(cells.get(column, "")) for column in columns] for cells in deck_format.write(deck))
+    return csv_file(columns, rows)
 
 
 @cache
@@ -193,13 +189,13 @@ def _read_tabs(tabs: Sequence[str], formats: Mapping[str, DeckFormat[Any]]) -> t
 
 
 def _header_problems(deck_format: DeckFormat[Any], row: int, names: Sequence[str]) -> Iterator[Problem]:
-    strangers = [name[:40] for name in names if name and name not in deck_format.columns]
+    unknown = [name[:40] for name in names if name and name not in deck_format.columns]
     for column in deck_format.columns:
         if names.count(column) > 1:
             yield Problem(row, column, say("sheets.column-twice"))
         elif column in names:
             continue
-        elif alike := get_close_matches(column, strangers, 1, 0.69):
+        elif alike := get_close_matches(column, unknown, 1, 0.69):
             yield Problem(row, column, say("sheets.column-misnamed", alike=quote(alike[0])))
         elif column not in deck_format.optional_columns:
             yield Problem(row, column, say("sheets.column-missing"))

@@ -1,7 +1,5 @@
 """The leagues. Their counts are kept between visits, so a visit reads only the games that have changed."""
 
-import csv
-import io
 import threading
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
@@ -12,9 +10,9 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from companion.decks.cells import guard
+from companion.decks.cells import csv_file, guard
 from companion.games.protocol import AnyGame, Listing, Standing
-from companion.history.past import Entrant, entrants, paced
+from companion.history.past import Entrant, entrants, listing, paced
 from companion.language.catalogue import words
 from companion.names import fold_name
 from companion.storage.store import Store, StoredGame
@@ -26,10 +24,6 @@ _ROWS_AT_ONCE = 100
 
 # The same few people play game after game.
 _folded = lru_cache(maxsize=1024)(fold_name)
-
-
-def listing(row: StoredGame) -> Listing:
-    return msgspec.json.decode(row.listing, type=Listing)
 
 
 class Place(Struct, frozen=True):
@@ -241,12 +235,11 @@ class Leagues:
 
 def write_csv(league: League) -> bytes:
     outcomes = sorted({outcome for place in league.places for outcome in place.outcomes})
-    sheet = io.StringIO()
-    writer = csv.writer(sheet)
-    writer.writerow(["rank", "name", "bot", "played", "wins", "best", "average", *outcomes])
-    for each in paced(league.places):
+
+    def row(each: Place) -> list[object]:
         who = [each.rank, guard(each.name), "yes" if each.bot else "no"]
         counts = [each.outcomes.get(outcome, 0) for outcome in outcomes]
-        writer.writerow([*who, each.played, each.wins, each.best, each.average, *counts])
-    # Without the byte-order mark, Excel misreads accents.
-    return sheet.getvalue().encode("utf-8-sig")
+        return [*who, each.played, each.wins, each.best, each.average, *counts]
+
+    header = ["rank", "name", "bot", "played", "wins", "best", "average", *outcomes]
+    return csv_file(header, map(row, paced(league.places)))

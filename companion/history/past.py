@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from companion.errors import CompanionError, NotFound, Refusal
-from companion.games.protocol import AnyGame, Choice, Header, Settings
+from companion.games.protocol import AnyGame, Choice, Header, Listing, Settings
 from companion.language.message import say
 from companion.records import journal, lines
 from companion.records.timeline import Timeline, begin
@@ -51,6 +51,10 @@ def entrants(row: StoredGame) -> list[Entrant]:
     return msgspec.json.decode(row.players, type=list[Entrant])
 
 
+def listing(row: StoredGame) -> Listing:
+    return msgspec.json.decode(row.listing, type=Listing)
+
+
 def find(store: Store, game_id: int) -> StoredGame:
     if row := store.game(game_id):
         return row
@@ -62,6 +66,11 @@ def settings(store: Store, row: StoredGame) -> Settings:
     header = lines.decode(store.opening(row.id)[0], "stored-game")
     chosen = {key: value for key, value in header.items() if key not in Header.__struct_fields__}
     return chosen | ({"deck": row.deck_name} if row.deck_name else {})
+
+
+def opening(games: Mapping[str, AnyGame], header: str) -> Timeline:
+    """A stored game before its first move."""
+    return begin(*lines.read_header(games, lines.decode(header, "stored-game")))
 
 
 def unread(store: Store, game_id: int) -> UnreadGame:
@@ -77,8 +86,7 @@ def finished(games: Mapping[str, AnyGame], stored: UnreadGame) -> Timeline:
     if stored.row.result is None:
         raise Refusal("not-over", say("records.not-over"))
     with suppress(CompanionError):
-        opening = begin(*lines.read_header(games, lines.decode(stored.header, "stored-game")))
-        timeline = journal.read(opening, paced(stored.entries)).timeline
+        timeline = journal.read(opening(games, stored.header), paced(stored.entries)).timeline
         if timeline.game.progress(timeline.state).over:
             return timeline
     raise Refusal("unreadable", say("journal.unreadable"))

@@ -31,6 +31,12 @@ class TooManyGuesses(CompanionError):
         super().__init__("too-many-guesses", say("link.too-many-guesses"))
 
 
+def bearer(authorization: str) -> str:
+    """The secret in an Authorization header, or "" if it has none."""
+    scheme, _, secret = authorization.partition(" ")
+    return secret.strip() if scheme.lower() == "bearer" else ""
+
+
 class Auth:
     """Guessers are limited by address. Seats, and devices that have shown the code, are never held up."""
 
@@ -42,9 +48,7 @@ class Auth:
         self._lock = threading.Lock()
 
     def admit(self, authorization: str, address: str, host: str) -> Audience:
-        scheme, _, secret = authorization.partition(" ")
-        secret = secret.strip()
-        if scheme.lower() != "bearer" or not secret:
+        if not (secret := bearer(authorization)):
             raise Unauthorised
         is_code = len(secret) <= LONGEST_CODE
         audience = self._screens.audience(code_key(secret) if is_code else digest(secret))

@@ -3,7 +3,7 @@
 from companion.errors import Forbidden
 from companion.host.key import HostKey
 from companion.language.message import say
-from companion.server.auth import Auth, Unauthorised
+from companion.server.auth import Auth, Unauthorised, bearer
 from companion.table.screens.subscribers import Audience
 from companion.table.seats.code import LONGEST_CODE
 from companion.table.table import Table
@@ -20,9 +20,8 @@ class HostGuard:
         """The caller, and whether they are the host, who sees only what the table code sees."""
         if not path.startswith(_OPENED_BY_THE_KEY):
             return self._auth.admit(authorization, address, host_name), False
-        scheme, _, secret = authorization.partition(" ")
-        secret = secret.strip()
-        if scheme.lower() == "bearer" and self._key.matches(secret):
+        secret = bearer(authorization)
+        if secret and self._key.matches(secret):
             self._auth.guess(address, right=True)
             return self._auth.admit(f"Bearer {self._table.code}", address, host_name), True
         try:

@@ -27,7 +27,7 @@ def press(state: State, choice: Choice, gesture: Gesture) -> Reaction | None:
         # Only now is it clear that the button was not being held for a scan, or as half of Undo.
         if key not in _FATE_OF_KEY and state.turn and state.turn.seat == seat:
             return _step(state, choice, key)
-        raise refuse(*_why_press_is_idle(state, seat), name=state.turn.name if state.turn else "")
+        raise refuse(_why_press_is_idle(state, seat), state, name=state.turn.name if state.turn else "")
     return None
 
 
@@ -75,12 +75,12 @@ def _commit(state: State, choice: Choice, seat: int, fate: Fate) -> Reaction | N
     return None
 
 
-def _why_press_is_idle(state: State, seat: int) -> tuple[str, State]:
+def _why_press_is_idle(state: State, seat: int) -> str:
     if state.phase != "vote":
-        return "no-vote-due", state
+        return "no-vote-due"
     if state.turn is None:
-        return "no-lot-scanned", state
-    return "no-slot" if state.turn.seat == seat else "not-your-turn", state
+        return "no-lot-scanned"
+    return "no-slot" if state.turn.seat == seat else "not-your-turn"
 
 
 def close_round(state: State, choice: Choice) -> Reaction:

@@ -1,5 +1,7 @@
 """What the table is told of corrections, undos and the cards that should be lying on it."""
 
+from typing import Literal
+
 from companion.errors import Refusal
 from companion.games.processing import moves as m
 from companion.games.processing.cards import FATES, Lot
@@ -83,25 +85,11 @@ def warning(move: Move, refusal: Refusal | None, name: Text) -> Message | None:
 
 def step(state: State, move: Move) -> Message:
     """What an undo would take back."""
-    match move:
-        case m.Vote():
-            name, lot = state.name(move.seat), _lot(state, move.lot)
-            return say(f"processing-news.step-vote-{move.fate}", name=name, lot=lot)
-        case m.Flip():
-            return say("processing-news.step-flip", lot=_lot(state, move.card))
-        case m.Send():
-            return say("processing-news.step-send", lot=_lot(state, move.card))
-        case m.Missing():
-            return say("processing-news.step-missing", lot=_lot(state, move.card))
-        case m.EndVoting():
-            return say("processing-news.step-end-voting")
-        case m.UseTokens():
-            return say("processing-news.step-use-tokens")
-    return say("processing-news.step-reveal")
+    return _named(state, move, "step")
 
 
 def undone(before: State, after: State, move: Move) -> list[Text]:
-    said: list[Text] = [_taken_back(after, move)]
+    said: list[Text] = [_named(after, move, "undone")]
     if after.box.header.lots == "scanned" and not isinstance(move, m.UseTokens):
         there = {(lot.card, lot.slot) for lot in before.belt}
         gone = [lot for lot in after.belt if (lot.card, lot.slot) not in there]
@@ -113,22 +101,24 @@ def undone(before: State, after: State, move: Move) -> list[Text]:
     return said
 
 
-def _taken_back(state: State, move: Move) -> Message:
+def _named(state: State, move: Move, when: Literal["step", "undone"]) -> Message:
     match move:
         case m.Vote():
             name, lot = state.name(move.seat), _lot(state, move.lot)
-            return say(f"processing-news.undone-vote-{move.fate}", name=name, lot=lot)
+            return say(f"processing-news.{when}-vote-{move.fate}", name=name, lot=lot)
         case m.Flip():
-            return say("processing-news.undone-flip", lot=_lot(state, move.card))
-        case m.Send():
+            return say(f"processing-news.{when}-flip", lot=_lot(state, move.card))
+        case m.Send() if when == "undone":
             return say(f"processing-news.undone-send-{move.fate}", lot=_lot(state, move.card))
+        case m.Send():
+            return say("processing-news.step-send", lot=_lot(state, move.card))
         case m.Missing():
-            return say("processing-news.undone-missing", lot=_lot(state, move.card))
+            return say(f"processing-news.{when}-missing", lot=_lot(state, move.card))
         case m.EndVoting():
-            return say("processing-news.undone-end-voting")
+            return say(f"processing-news.{when}-end-voting")
         case m.UseTokens():
-            return say("processing-news.undone-use-tokens")
-    return say("processing-news.undone-reveal")
+            return say(f"processing-news.{when}-use-tokens")
+    return say(f"processing-news.{when}-reveal")
 
 
 def _lot(state: State, card: str) -> Text:

@@ -168,13 +168,13 @@ def routes(loop: Loop, devices: Devices) -> Blueprint:
             return {
                 "playing": table.lifecycle.playing,
                 "fitted": devices.config.reader.port != "none",
-                "problem_said": _reader_problem(table),
+                "problem": _reader_problem(table),
                 "number": table.monitor.scans,
                 "tag": table.monitor.last_tag,
                 "doubt": {"number": table.monitor.doubts, "tag": table.monitor.last_doubt},
             }
 
         heard = at_table(loop, work)
-        return answer(heard | {"problem": words(heard["problem_said"]) or None})
+        return answer(heard | {"problem": words(heard["problem"]) or None})
 
     return blueprint

@@ -11,7 +11,7 @@ from msgspec import Meta, Struct
 
 from companion.errors import Malformed
 from companion.history import past
-from companion.history.league import League, Leagues, listing, write_csv
+from companion.history.league import League, Leagues, write_csv
 from companion.language.catalogue import words
 from companion.language.message import Text, say
 from companion.records import lines
@@ -51,7 +51,7 @@ def routes(loop: Loop) -> Blueprint:
         return {"game": game, "title": words(title), "title_said": title}
 
     def listed(row: StoredGame) -> dict[str, object]:
-        filed = listing(row)
+        filed = past.listing(row)
         return {
             "id": row.id,
             **titled(row.game, filed.title),

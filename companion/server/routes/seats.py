@@ -10,19 +10,20 @@ from companion.errors import Forbidden
 from companion.games.protocol import Seat
 from companion.language.message import say
 from companion.panel import SEATS, button_name, confirming_buttons
+from companion.server.auth import bearer
 from companion.server.http import answer, at_table, body, caller
 from companion.table.loop import Loop
 from companion.table.seats.seating import PIN_MARK, Asker
 
 _SEAT = f"/seats/<int(min={SEATS[0]}, max={SEATS[-1]}):seat>"
 
-_Name = Annotated[str, Meta(max_length=1000)]
+Name = Annotated[str, Meta(max_length=1000)]
 _Pin = Annotated[str, Meta(pattern=r"\A[0-9]{4,8}\Z")]
 
 
 class Joining(Struct, forbid_unknown_fields=True):
     seat: Seat
-    name: _Name | None = None
+    name: Name | None = None
     bot: bool = False
     phone: bool = True
     claim: str | None = None
@@ -34,7 +35,7 @@ class Switch(Struct, forbid_unknown_fields=True):
 
 
 class StandIn(Switch):
-    name: _Name | None = None  # Of the person who takes a seat that is nobody's.
+    name: Name | None = None  # Of the person who takes a seat that is nobody's.
 
 
 class Leaving(Struct, forbid_unknown_fields=True):
@@ -94,7 +95,7 @@ def routes(loop: Loop, devices: Devices) -> Blueprint:
         pin = body(Lock).pin
         if caller().seat != seat:
             raise Forbidden(say("table-refusals.not-yours-to-lock"))
-        token = request.headers["Authorization"].split()[1].partition(PIN_MARK)[0]
+        token = bearer(request.headers["Authorization"]).partition(PIN_MARK)[0]
         return answer(at_table(loop, lambda table, _: table.joining.set_pin(seat, token, pin)))
 
     @blueprint.put(f"{_SEAT}/scanning")

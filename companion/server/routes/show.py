@@ -1,19 +1,17 @@
 """Routes for following the game: skipping a reveal, explaining the scores, the coach and practice."""
 
-from typing import Annotated
-
 from flask import Blueprint, Response
-from msgspec import Meta, Struct
+from msgspec import Struct
 
 from companion.server.http import answer, at_table, body
-from companion.server.routes.seats import Switch
+from companion.server.routes.seats import Name, Switch
 from companion.table.loop import Loop
 from companion.table.play.practice import start_practice
 from companion.table.table import Table
 
 
 class Newcomer(Struct, forbid_unknown_fields=True):
-    name: Annotated[str, Meta(max_length=1000)] | None = None
+    name: Name | None = None
 
 
 def routes(loop: Loop) -> Blueprint:

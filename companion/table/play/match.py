@@ -6,11 +6,11 @@ from functools import reduce
 
 from companion.errors import Refusal
 from companion.games.protocol import AnyGame, Choice, Header, Move, Progress
-from companion.history.past import find
+from companion.history import past
 from companion.language.message import say
 from companion.records import journal, lines
 from companion.records.journal import Entry, Reading, Request
-from companion.records.timeline import Timeline, advance, begin
+from companion.records.timeline import Timeline, advance
 from companion.storage import store as stored
 from companion.storage.database import Statement
 from companion.storage.store import Store
@@ -52,9 +52,9 @@ class Match:
 
     @classmethod
     def load(cls, store: Store, games: Mapping[str, AnyGame], game_id: int) -> "Match":
-        row = find(store, game_id)
+        row = past.find(store, game_id)
         header, piles = store.opening(game_id)
-        opening = begin(*lines.read_header(games, lines.decode(header, "stored-game")))
+        opening = past.opening(games, header)
         shuffled = lines.convert(lines.decode(piles, "stored-game"), dict[str, list[str]], "stored-game")
         match = cls(game_id, journal.read(opening, store.journal(game_id)), shuffled, row.deck_name)
         match.exported = bool(row.exported)

@@ -1,10 +1,9 @@
 """For newcomers: the coach, and a practice round against bots."""
 
-from msgspec import json
 from msgspec.structs import replace
 
 from companion.errors import Refusal
-from companion.games.protocol import Listing
+from companion.history.past import listing
 from companion.language.message import say
 from companion.panel import SEATS
 from companion.storage.store import Store, set_setting
@@ -35,7 +34,7 @@ class Coach:
 
     def _is_new_to(self, match: Match) -> bool:
         return match.game.is_practice(match.opening) or not any(
-            row.game == match.game.name and row.result and json.decode(row.listing, type=Listing).counts
+            row.game == match.game.name and row.result and listing(row).counts
             for row in self._store.games(limit=_GAMES_REMEMBERED)
         )
 
