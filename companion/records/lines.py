@@ -1,5 +1,6 @@
 """Game records: a header, then the moves that stand, as JSON Lines."""
 
+import re
 from collections.abc import Callable, Mapping
 from copy import deepcopy
 from functools import cache
@@ -21,6 +22,10 @@ MOST_LEVELS = 32  # Of nesting. Far below Python's own limit, which depends on w
 
 T = TypeVar("T")
 Subject = Literal["request", "header", "move", "settings", "stored-game"]  # What an error calls the input.
+
+# msgspec tells which limit was passed only in the text of its error.
+_PAST_LIMIT = re.compile(r"Expected `.+` (of length <=|<=|>=) (-?\d+) - at `\$\.(?:move\.)?(.+)`")
+_LIMIT_WORDS = {"<=": "records.too-high", ">=": "records.too-low", "of length <=": "records.too-long"}
 
 
 class Stop(Struct, frozen=True):
@@ -48,6 +53,8 @@ def convert(fields: object, shape: type[T], what: Subject) -> T:
     try:
         return msgspec.convert(fields, shape)
     except msgspec.ValidationError as error:
+        if past := _PAST_LIMIT.fullmatch(str(error)):
+            raise Malformed(say(_LIMIT_WORDS[past[1]], limit=int(past[2]), field=past[3])) from None
         raise Malformed(say("records.wrong-shape", what=say(f"records.the-{what}"), why=str(error))) from None
 
 
@@ -71,7 +78,8 @@ def read_header(games: Mapping[str, AnyGame], fields: Mapping[str, Any]) -> tupl
     if len(seats) not in game.player_counts:
         fewest, most = game.player_counts[0], game.player_counts[-1]
         key = "records.player-count" if fewest == most else "records.player-range"
-        raise Refusal("player-count", say(key, title=game.title, fewest=fewest, most=most, seated=len(seats)))
+        said = say(key, title=game.title, fewest=fewest, most=most, seated=len(seats), count=len(seats))
+        raise Refusal("player-count", said)
     return game, header
 
 

@@ -62,6 +62,15 @@ def test_plurals_follow_the_language(language, alike):
     assert len(set.union(*nouns)) == len(alike)
 
 
+@pytest.mark.parametrize("language", languages())
+@pytest.mark.parametrize(
+    ("key", "label"),
+    [("door.help", "page.invite"), ("processing-refusals.tokens-need-hands", "cards-setup.refereed")],
+)
+def test_a_control_is_named_by_its_label(language, key, label):
+    assert words(say(label), language) in words(say(key), language)
+
+
 def test_lists_and_our_own_names_follow_the_language():
     assert words(["Red", "Anna", "Blue"], "de") == "Rot, Anna und Blau"
 

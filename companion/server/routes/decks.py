@@ -164,5 +164,5 @@ def _summary(said: Text) -> dict[str, object]:
 def _option(name: str, choices: list[str]) -> str:
     value = request.args.get(name, choices[0])
     if value not in choices:
-        raise Malformed(say("files.no-such-option", name=name, choices=choices))
+        raise Malformed(say("files.no-such-option", name=name, choices=choices, count=len(choices)))
     return value
