@@ -168,6 +168,10 @@ class Game(ABC, Generic[HeaderT, StateT]):
         """Settings that suit `seats`, as near `last` as they can be. `first` is who should start."""
         return last
 
+    def known_titles(self, seats: Sequence[int]) -> Mapping[str, Settings]:
+        """The settings of titles that have not been played here yet, by their folded names."""
+        return {}
+
     def offer(self, seats: Sequence[int]) -> object:
         """Whatever the lobby's form needs to know."""
         return None

@@ -1,6 +1,6 @@
 """The scorepad, as the table sees it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from companion.games.lights import Scene
 from companion.games.protocol import (
@@ -17,7 +17,7 @@ from companion.games.protocol import (
     Settings,
     Standing,
 )
-from companion.games.scoreboard import controls, lights, rules, views, words
+from companion.games.scoreboard import controls, lights, rules, traditional, views, words
 from companion.games.scoreboard import moves as m
 from companion.games.scoreboard.header import PadHeader, suited
 from companion.games.scoreboard.state import Pad
@@ -34,6 +34,12 @@ class Scoreboard(Game[PadHeader, Pad]):
 
     def default_settings(self, last: Settings, seats: Sequence[int], first: int) -> Settings:
         return suited(last, seats, first)
+
+    def known_titles(self, seats: Sequence[int]) -> Mapping[str, Settings]:
+        return traditional.rules(seats)
+
+    def offer(self, seats: Sequence[int]) -> object:
+        return {"titles": traditional.rules(seats)}
 
     def listing(self, header: PadHeader) -> Listing:
         return Listing(header.shown_title, header.wins == "lowest")

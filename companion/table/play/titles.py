@@ -16,9 +16,11 @@ def saved(store: Store, game: AnyGame, seats: Sequence[int]) -> list[Settings]:
 
 
 def recall(store: Store, game: AnyGame, seats: Sequence[int], request: Mapping[str, object]) -> Settings:
-    """What the title that is asked for was last played with."""
-    title = _title(request)
-    return next((each for each in saved(store, game, seats) if _title(each) == title), {}) if title else {}
+    """What the title that is asked for was last played with, or else the rules that it comes with."""
+    if not (title := _title(request)):
+        return {}
+    played = (each for each in saved(store, game, seats) if _title(each) == title)
+    return next(played, None) or game.known_titles(seats).get(title, {})
 
 
 def remember(store: Store, game: AnyGame, settings: Settings) -> list[Statement]:

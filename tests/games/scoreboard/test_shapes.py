@@ -177,6 +177,20 @@ def test_what_is_too_big_or_not_a_number_changes_nothing(table, by):
 
 
 @pytest.mark.parametrize(
+    ("by", "said"),
+    [
+        (10**30, "“by” is too big. It can be at most 9999999."),
+        (-(10**7), "“by” is too small. It must be at least -9999999."),
+    ],
+)
+def test_a_number_past_the_limit_is_refused_in_our_own_words(table, by, said):
+    start(table)
+    with pytest.raises(Malformed) as refused:
+        add(table, 1, by)
+    assert refused.value.message == said
+
+
+@pytest.mark.parametrize(
     ("rules", "cause"),
     [
         ({"teams": [[1, 2], [2, 3]]}, "another team"),
@@ -188,6 +202,9 @@ def test_what_is_too_big_or_not_a_number_changes_nothing(table, by):
         ({"title": "a\nb"}, "title"),
         ({"title": 7}, "title"),
         ({"wins": "most"}, "wins"),
+        ({"target": 10**7}, "“target” is too big. It can be at most 9999999."),
+        ({"step": 0}, "“step” is too small. It must be at least 1."),
+        ({"categories": list("x" * 25)}, "“categories” is too long. The limit is 24."),
     ],
 )
 def test_rules_that_make_no_sense_are_refused_by_name(table, rules, cause):
@@ -199,6 +216,17 @@ def test_a_game_with_no_second_track_refuses_one(table):
     start(table, second=None)
     with pytest.raises(Refusal, match="no second track"):
         add(table, 1, 1, "mad")
+
+
+def test_a_traditional_title_comes_with_its_rules_until_they_are_changed(table):
+    def rules(**asked):
+        start(table, (1, 2, 3, 4), abandon=True, **asked)
+        return table.view()["details"]["rules"]
+
+    hearts = rules(title=" HEARTS")
+    assert (hearts["shape"], hearts["wins"], hearts["target"]) == ("rounds", "lowest", 100)
+    assert rules(title="Spades")["teams"] == [[1, 3], [2, 4]]
+    assert rules(title="Hearts", target=50)["target"] == rules(title="Hearts")["target"] == 50
 
 
 def test_rules_are_remembered_under_their_title_and_suit_those_seated(table):

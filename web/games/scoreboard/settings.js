@@ -8,32 +8,20 @@ const USUAL = {
   second: null, categories: [], secret: false, teams: [], deals: "nobody", ties: "shared",
 };
 
-/** `partners` games are played in pairs when four or six are seated. */
-const TRADITIONAL = {
-  hearts: { shape: "rounds", wins: "lowest", target: 100, deals: "left" },
-  rummy: { shape: "rounds", target: 500, deals: "left" },
-  golf: { shape: "rounds", wins: "lowest", rounds: 9, deals: "left" },
-  cribbage: { target: 121, deals: "left", partners: true },
-  spades: { shape: "rounds", target: 500, deals: "left", partners: true },
-  canasta: { shape: "rounds", target: 5000, step: 5, deals: "left", partners: true },
-};
-
 const same = (one, other) => one.toLowerCase().replace(/\s/g, "") === other.toLowerCase().replace(/\s/g, "");
 
-/** Partners sit opposite each other. */
-const split = (seats, count) => Array.from({ length: count }, (_, team) => seats.filter((_, at) => at % count === team));
-
-function titleField({ values, saved, change }, seats) {
-  const pairs = seats.length >= 4 && seats.length % 2 === 0 ? split(seats, seats.length / 2) : [];
-  const shipped = Object.entries(TRADITIONAL)
-    .map(([name, { partners, ...rules }]) => ({ ...rules, title: words(t(`pad-setup.game-${name}`)), teams: partners ? pairs : [] }))
+function titleField({ values, options, saved, change }) {
+  const shipped = Object.entries(options.titles)
+    .map(([name, rules]) => ({ ...rules, title: words(t(`pad-setup.game-${name}`)) }))
     .filter(({ title }) => !saved.some((each) => same(each.title, title)));
   const known = [...saved, ...shipped];
   return {
     template: "scoreboard-title",
     title: values.title,
+    // Every rule is sent as the form shows it, or the table would fill in the title's own.
+    set: values,
     type({ target: { value: title } }) {
-      const rules = saved.find((each) => same(each.title, title));
+      const rules = known.find((each) => same(each.title, title));
       change(rules ? { ...USUAL, ...rules, title } : { title });
     },
     known: known.map((rules) => {
@@ -98,7 +86,7 @@ export default function settings(given) {
   const inCategories = values.shape === "categories";
   const dealers = table.seats.map(({ seat, name }) => ({ label: name, icon: `seat${seat}`, set: { dealer: seat } }));
   return [
-    titleField(form, seats),
+    titleField(form),
     oneOf("shape", ["total", "rounds", "categories"]),
     inCategories && categoriesField(form),
     inCategories && oneOf("secret", [false, true]),
