@@ -43,8 +43,9 @@ _EVERYWHERE = "0.0.0.0"
 def serve(simulate: bool, config_path: Path | None, data_dir: Path, host: str, port: int) -> None:
     """Run the table."""
     logging.basicConfig(level=logging.INFO, format=log.FORMAT)
-    settings = Settings(config_path, data_dir, simulate)
-    machine = HostMachine(settings, data_dir, installed_pi())
+    pi = installed_pi()
+    settings = Settings(config_path, data_dir, simulate, unattended=pi is not None)
+    machine = HostMachine(settings, data_dir, pi)
     logging.getLogger().addHandler(machine.recent_log)
     with ExitStack() as stack:
         listening = stack.enter_context(listener.bind(host, port))
@@ -75,6 +76,8 @@ def serve(simulate: bool, config_path: Path | None, data_dir: Path, host: str, p
         threading.excepthook = partial(_show_dead_thread, loop)
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: server.stop())
+        if settings.fault:
+            loop.device_status("config", say("host.config-fault"))
         loop.start()
         devices.start()
         # What start-up made is never garbage, so a collection in mid-move need not look at it.

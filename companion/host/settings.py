@@ -14,7 +14,7 @@ from companion.config import Config, check_names, convert_config, load_config, p
 from companion.errors import CompanionError, Malformed, Refusal, Unavailable
 from companion.host.fields import Field, config_fields
 from companion.host.files import save
-from companion.language.message import say
+from companion.language.message import Text, say
 from companion.paths import HOST_FOLDER, config_in_use, own_config
 
 log = logging.getLogger(__name__)
@@ -33,18 +33,25 @@ class _Trial(Struct):
 
 
 class Settings:
-    def __init__(self, config_path: Path | None, data_dir: Path, simulate: bool) -> None:
+    def __init__(
+        self, config_path: Path | None, data_dir: Path, simulate: bool, unattended: bool = False
+    ) -> None:
+        """An `unattended` table has no terminal to report a faulty file on, so it starts without the file."""
         self.path = (config_path or own_config(data_dir)).resolve()
         self.rolled_back = False
         self._trial_path = data_dir / HOST_FOLDER / "trial.json"
+        self.fault: Text | None = None  # Why the last good settings are in force, and not the file's.
+        self._last_good = data_dir / HOST_FOLDER / "last-good.toml" if unattended else None
         self.simulate = simulate
         self._lock = threading.Lock()
         try:
             self.config = load_config(config_in_use(config_path, data_dir))
-        except Malformed:
-            if not (trial := self._trial()):
+            self._in_force = self._text()
+        except Malformed as fault:
+            if trial := self._trial():
+                self._roll_back(trial)
+            elif not self._use_last_good(fault):
                 raise
-            self._roll_back(trial)
 
     def starting(self) -> None:
         """Call once the port and the data folder are held, so that only the config is on trial."""
@@ -56,9 +63,11 @@ class Settings:
                     self._save_trial(_Trial(trial.before, trial.after, trial.starts + 1))
 
     def started_well(self) -> None:
-        with self._lock, suppress(OSError):
+        with self._lock, suppress(OSError, Unavailable):
             if (trial := self._trial()) and trial.starts:
                 self._trial_path.unlink()
+            if self._last_good and not self.fault:
+                save(self._last_good, self._in_force)
 
     def fields(self, usb_ports: list[str]) -> list[Field]:
         return config_fields(self.config, usb_ports)
@@ -97,11 +106,19 @@ class Settings:
                     self._save_trial(trial or _Trial(before, before))
                     apply(self.config)
                 raise
-            self.config, self.rolled_back = config, False
+            self.config, self._in_force, self.rolled_back, self.fault = config, after, False, None
             log.info("The host changed the settings: %s", ", ".join(changes))
 
     def _text(self) -> str:
         return read_text(self.path) if self.path.exists() else ""
+
+    def _use_last_good(self, fault: Malformed) -> bool:
+        """Not if they are refused too, as by a new version: its failure to start undoes the update."""
+        with suppress(Malformed):
+            if self._last_good:
+                self.config, self.fault = load_config(self._last_good), fault.said
+                log.error("%s The last good settings are used instead.", fault.message)
+        return self.fault is not None
 
     def _trial(self) -> _Trial | None:
         """None if the file has since been edited by hand, as that edit must not be lost."""
@@ -117,7 +134,7 @@ class Settings:
     def _roll_back(self, trial: _Trial) -> None:
         log.error("The table did not start with the host page's last settings, so they are taken back")
         save(self.path, trial.before)
-        self.config, self.rolled_back = load_config(self.path), True
+        self.config, self._in_force, self.rolled_back = load_config(self.path), trial.before, True
 
 
 def _check_allowed(changes: Document, fields: list[Field], playing: bool, prefix: str = "") -> None:

@@ -9,7 +9,7 @@ from companion.errors import Malformed, Refusal
 from companion.host.editing import merged, rewritten
 from companion.host.fields import config_fields
 from companion.host.settings import MOST_STARTS, Settings
-from companion.language.catalogue import ENGLISH, read_area
+from companion.language.catalogue import ENGLISH, read_area, words
 
 OWNERS = """\
 # Our table
@@ -180,3 +180,31 @@ def test_any_layout_takes_any_changes(text, patches):
         wanted = merged(tomllib.loads(text), patch)
         text = rewritten(text, wanted)
         assert merged({}, tomllib.loads(text)) == wanted
+
+
+def start_unattended(path):
+    return Settings(path, path.parent / "data", simulate=False, unattended=True)
+
+
+@pytest.mark.parametrize(("slip", "cause"), [("brightnes = 1", "brightnes"), ('host = "a', "line 8")])
+def test_an_installed_table_starts_on_its_last_good_settings_and_names_the_fault(path, slip, cause):
+    first = start_unattended(path)
+    change(first, {"leds": {"brightness": 0.1}})
+    path.write_text(faulty := f"{OWNERS}{slip}\n")
+    first.started_well()  # As it does when it is stopped.
+    for _ in range(2):
+        settings = start_unattended(path)
+        settings.started_well()
+        assert (settings.config.host_key, settings.config.leds.brightness) == ("my-own-key", 0.1)
+        assert cause in words(settings.fault)
+    assert path.read_text() == faulty
+    with pytest.raises(Malformed):
+        start(path)
+    path.write_text(OWNERS)
+    assert start_unattended(path).fault is None
+
+
+def test_with_no_good_settings_to_go_back_to_it_does_not_start(path):
+    path.write_text("colour = 1")
+    with pytest.raises(Malformed, match="colour"):
+        start_unattended(path)

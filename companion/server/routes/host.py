@@ -70,6 +70,7 @@ def routes(
                 "link": f"{address()}/?code={table.code}",
                 "by_name": f"http://{socket.gethostname().partition('.')[0]}.local:{urlsplit(address()).port}",
                 "rolled_back": settings.rolled_back,
+                "config_fault": settings.fault,
                 "restore_failed": host.backups.restore_failed,
                 "shuts_down": bool(settings.config.shutdown_command),
                 "wifi": wifi and wifi.report(),
@@ -92,6 +93,7 @@ def routes(
             loop.call(lambda table, _: table.reconfigure(config))
 
         settings.change(body(dict[str, Any]), apply, usb_ports(), loop.table.lifecycle.playing)
+        loop.device_status("config", None)
         return read_settings()
 
     @blueprint.post("/key")
