@@ -1,10 +1,13 @@
 """The Pi's Wi-Fi, through NetworkManager and iw. This runs as root: see root.py."""
 
+import json
 import os
 import re
 import subprocess
 import time
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +17,11 @@ LONGEST_NAME = 32  # In bytes.
 PASSWORD = re.compile(r"[^\x00-\x1f\x7f]{8,63}|[0-9A-Fa-f]{64}")
 
 _JOIN_SECONDS = 45
+_SIGNAL_SECONDS = 0.5  # nmcli may hear of a failure just before busctl does.
 _OURS = "companion-wifi-"
+# NetworkManager's NM_DEVICE_STATE_FAILED and NM_DEVICE_STATE_REASON_NO_SECRETS.
+_FAILED, _NO_SECRETS = 120, 7
+_STATE_CHANGES = "type='signal',interface='org.freedesktop.NetworkManager.Device',member='StateChanged'"
 
 
 class Network(NamedTuple):
@@ -25,6 +32,11 @@ class Network(NamedTuple):
     @property
     def name(self) -> str:
         return self.ssid.decode(errors="replace")
+
+
+class Attempt(NamedTuple):
+    outcome: str  # "joined", or why not.
+    address: str | None = None  # The one that the network gave the Pi.
 
 
 def status() -> dict[str, object]:
@@ -68,34 +80,58 @@ def _security(block: str) -> str:
     return "other" if re.search(r"^\tcapability: .*Privacy", block, re.MULTILINE) else "open"
 
 
-def join(name: str, password: str) -> str:
-    """Gives "joined", or why not. After a failure the Pi is back on the network that it was on."""
+def join(name: str, password: str, *, stay: bool) -> Attempt:
+    """After a failure, or if it is not to `stay`, the Pi is back on the network that it was on."""
     seen = next((each for each in scan() if each.name == name), None)
     network = seen or Network(name.encode(), -100, "wpa-psk" if password else "open")
     if network.security == "other":
-        return "unsupported"
+        return Attempt("unsupported")
     if network.security != "open" and not password:
-        return "needs-password"
+        return Attempt("needs-password")
     before, profile = _active(), str(uuid.uuid4())
     # Named by the network, so that its next password replaces this one.
     kept = PROFILES / f"{_OURS}{network.ssid.hex()}.nmconnection"
     trial = PROFILES / f"{_OURS}trial.nmconnection"
     try:
-        # A power cut from here on must not leave a wrong password that the Pi keeps trying.
-        _save(trial, keyfile(profile, network, password, hidden=not seen, automatic=False))
-        done = _up(profile)
-        if not done.returncode:
+        with _failure_reasons() as reasons:
+            # A power cut from here on must not leave a wrong password that the Pi keeps trying.
+            _save(trial, keyfile(profile, network, password, hidden=not seen, automatic=False))
+            joined = None if _up(profile).returncode else Attempt("joined", _address())
+        if joined and stay:
             _save(kept, keyfile(profile, network, password, hidden=not seen, automatic=True), load=False)
-            return "joined"
+            return joined
     finally:
         trial.unlink(missing_ok=True)
         _run("nmcli", "connection", "reload")
     if not before or _up(before).returncode:
         _up(HOTSPOT)
-    # nmcli has one exit status for all of these.
-    if "Secrets were required" in done.stderr:
-        return "wrong-password"
-    return "no-answer" if seen else "not-found"
+    # Any later failure is another network's, which NetworkManager went on to try.
+    if not joined and reasons[:1] == [_NO_SECRETS]:
+        return Attempt("wrong-password")
+    return joined or Attempt("no-answer" if seen else "not-found")
+
+
+@contextmanager
+def _failure_reasons() -> Iterator[list[int]]:
+    """On leaving, the list holds NetworkManager's code for each failure meanwhile.
+
+    They must be heard as they happen: nmcli has one exit status for them all, and a device that has failed
+    goes straight on to "disconnected", with no reason.
+    """
+    reasons: list[int] = []
+    command = ["busctl", "--system", "--json=short", f"--match={_STATE_CHANGES}", "monitor"]
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as monitor:
+        try:
+            yield reasons
+            time.sleep(_SIGNAL_SECONDS)
+        finally:
+            monitor.terminate()
+        # The last piece is empty, or a line that was cut short.
+        for message in map(json.loads, monitor.communicate()[0].split(b"\n")[:-1]):
+            if message.get("member") == "StateChanged":
+                state, _, reason = message["payload"]["data"]
+                if state == _FAILED:
+                    reasons.append(reason)
 
 
 def keyfile(profile: str, network: Network, password: str, *, hidden: bool, automatic: bool) -> str:
@@ -149,6 +185,11 @@ def _rows(fields: str, *subject: str) -> list[list[str]]:
 
 def _device() -> str:
     return next((row[1] for row in _rows("TYPE,DEVICE", "device") if row[0] == "wifi"), "wlan0")
+
+
+def _address() -> str | None:
+    rows = _rows("IP4.ADDRESS", "device", "show", _device())
+    return (rows[0][0].partition("/")[0] or None) if rows else None
 
 
 def _profiles() -> list[str]:

@@ -9,6 +9,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from companion.host import radio
@@ -31,10 +32,10 @@ def is_joinable(name: str, password: str) -> bool:
 
 
 @_alone()
-def _join(name: str, password: str) -> str:
+def _join(name: str, password: str, *, stay: bool) -> dict[str, object]:
     if not is_joinable(name, password):
         raise ValueError("That is not a network's name and password.")
-    return radio.join(name, password)
+    return radio.join(name, password, stay=stay)._asdict()
 
 
 @_alone()
@@ -62,7 +63,8 @@ def _reboot() -> None:
 _ACTIONS: dict[str, Callable[..., object]] = {
     "status": radio.status,
     "scan": _scan,
-    "join": _join,
+    "try": partial(_join, stay=False),
+    "join": partial(_join, stay=True),
     "open-hotspot": _alone()(radio.open_hotspot),
     "leave-hotspot": _alone()(radio.leave_hotspot),
     "update": _update,

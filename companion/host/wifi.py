@@ -19,9 +19,10 @@ log = logging.getLogger(__name__)
 HOTSPOT_ADDRESS = "10.42.0.1"
 OFFLINE_SECONDS = 60.0  # Long enough for Wi-Fi that has only stumbled.
 LOOK_AGAIN_SECONDS = 180.0
+TELLING_SECONDS = 90.0  # For the host's phone to find the table again, and be told its next address.
 # After the address changes. While NetworkManager is busy, it can leave out the network or its password.
 _REFRESH_SECONDS = (0, 5, 15, 45)
-_ANSWER_SECONDS = 1.0  # For the page to hear that a join has begun, before it loses the network.
+_ANSWER_SECONDS = 1.0  # For the page to hear of a join, before it loses the network.
 
 
 class Hotspot(Struct):
@@ -38,6 +39,7 @@ class Status(Struct):
 class Join(Struct):
     name: str
     outcome: str = "joining"
+    address: str | None = None  # The table's, on that network.
 
 
 def check_network(name: str, password: str) -> None:
@@ -56,9 +58,15 @@ class WiFi:
         self._since = 0.0
         self._refreshes: list[float] = []
         self._joining = threading.Lock()
+        self._told, self._between_games = threading.Event(), threading.Event()
+        self._between_games.set()
 
     def watch(self, playing: bool, now: float) -> None:
         """Called every few seconds. A change of network strands every phone, so it waits for the game."""
+        if playing:
+            self._between_games.clear()
+        else:
+            self._between_games.set()
         if self._joining.locked():
             return
         address = self._address()
@@ -82,7 +90,11 @@ class WiFi:
         self.status = msgspec.convert(self._pi.ask("status"), Status)
 
     def report(self) -> dict[str, object]:
-        return {**msgspec.structs.asdict(self.status), "last_join": self.last_join}
+        """For the host. A join that was waiting to tell them the next address now goes ahead."""
+        join = self.last_join
+        if join and join.address:
+            self._told.set()
+        return {**msgspec.structs.asdict(self.status), "last_join": join}
 
     def join(self, name: str, password: str) -> None:
         """Returns at once, as the caller is about to lose its network. `last_join` says how it went."""
@@ -90,17 +102,32 @@ class WiFi:
         if not self._joining.acquire(blocking=False):
             raise Refusal("joining", say("host.already-joining"))
         self.last_join = Join(name)
+        self._told.clear()
         threading.Thread(target=self._join, args=(name, password), name="join", daemon=True).start()
 
     def _join(self, name: str, password: str) -> None:
-        outcome = "no-answer"
+        ended = Join(name, "no-answer")
         try:
-            time.sleep(_ANSWER_SECONDS)
-            outcome = self._pi.ask("join", name, password)
+            ended = self._move(name, password)
             self.refresh()
         except Unavailable as fault:
             log.error("%s", fault.message)
         finally:
-            log.info("Joining a network: %s", outcome)
-            self.last_join, self._known_address = Join(name, outcome), None
+            log.info("Joining a network: %s", ended.outcome)
+            self.last_join, self._known_address = ended, None
             self._joining.release()
+
+    def _move(self, name: str, password: str) -> Join:
+        """Many phones cannot look up a .local name, so the Pi first brings back its address."""
+        if self.status.name not in (None, name):
+            tried = self._ask("try", name, password)
+            if tried.outcome != "joined":
+                return tried
+            self.last_join = Join(name, address=tried.address)
+            self._told.wait(TELLING_SECONDS)
+            self._between_games.wait()
+        return self._ask("join", name, password)
+
+    def _ask(self, action: str, name: str, password: str) -> Join:
+        time.sleep(_ANSWER_SECONDS)
+        return Join(name, **self._pi.ask(action, name, password))

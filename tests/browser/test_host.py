@@ -81,10 +81,19 @@ def test_wifi_updates_and_upkeep(screens, server, pi, audit):
     page.get_by_label("Password").fill(" a password ")
     tap(page, "Join")
     expect(page.get_by_role("link", name=".local:")).to_be_visible()
+    expect(page.get_by_text("comes back to tell you")).to_be_visible()
     audit(page, "host-joining")
     expect(page.get_by_text("<b>Łódź</b> refused the password")).to_be_visible()
-    assert ["join", "<b>Łódź</b>", " a password "] in pi.asked
+    assert ["try", "<b>Łódź</b>", " a password "] in pi.asked
     audit(page, "host-wifi")
+    pi.answers["try"] = pi.answers["join"]
+    pi.may_join.clear()
+    tap(page, "Cafe")
+    tap(page, "Join")
+    there = f"http://192.168.7.51:{server.port}/host#key={key_of(server)}"
+    expect(page.get_by_role("link", name="192.168.7.51")).to_have_attribute("href", there)
+    audit(page, "host-moving")
+    pi.may_join.set()
 
     visit(page, "Update")
     tap(page, "Update")
@@ -125,6 +134,30 @@ def test_wifi_updates_and_upkeep(screens, server, pi, audit):
     tap(page, "Restart the Pi")
     page.get_by_role("dialog").get_by_role("button", name="Restart the Pi").click()
     wait_until(lambda: ["reboot"] in pi.asked)
+
+
+def test_the_host_lets_a_tv_in_without_taking_a_seat(screens, server, audit):
+    tv = screens.open("/tv", TV, code=False)
+    digits = tv.locator(".digits").inner_text()
+    page = screens.open(f"/host#key={key_of(server)}", code=False)
+    tap(page, "Connect a TV")
+    page.get_by_label("The four digits").fill(digits)
+    audit(page, "host-tv")
+    page.get_by_role("button", name="Connect", exact=True).click()
+    expect(tv.get_by_alt_text("QR code that joins the Wi-Fi")).to_be_visible()
+
+
+def test_a_slip_in_the_config_is_named_on_the_host_page(screens, server, audit):
+    server.stop()
+    server.data.with_name("config.toml").write_text("[leds]\nbrightness = 30\n")
+    server.start()
+    assert "The host page names it" in server.view()["table"]["problems"]["config"]
+    page = screens.open(f"/host#key={key_of(server)}", code=False)
+    expect(page.locator(".fault")).to_contain_text("leds.brightness")
+    audit(page, "host-config-fault")
+    server.ok("PATCH", "/api/host/settings", {"leds": {"brightness": 0.3}}, key_of(server))
+    expect(page.locator(".fault")).to_have_count(0)
+    assert "config" not in server.view()["table"]["problems"]
 
 
 def test_a_phone_lets_a_tv_in_by_its_digits(screens, server, audit):

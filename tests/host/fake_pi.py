@@ -21,17 +21,22 @@ class FakePi:
         self.answers = {
             "status": {"name": HOTSPOT["name"], "on_hotspot": True, "hotspot": HOTSPOT},
             "scan": NETWORKS,
-            "join": "wrong-password",
+            "try": {"outcome": "wrong-password", "address": None},
+            "join": {"outcome": "joined", "address": "192.168.7.51"},
             "log": "INFO From before the restart",
         }
         self.write("run/companion/.keep", "")
         self.write("opt/companion/remote", "")
         self.write("opt/companion/commit", "0123456789abcdef\n")
+        self.may_join = threading.Event()
+        self.may_join.set()
         pi = self
 
         class Root(socketserver.StreamRequestHandler):
             def handle(self):
                 pi.asked.append(request := json.loads(self.rfile.readline()))
+                if request[0] == "join":
+                    pi.may_join.wait(10)
                 if request == ["update"]:
                     pi.write("run/companion-update", "fetching\n")
                 self.wfile.write(json.dumps(pi.answers.get(request[0])).encode())

@@ -1,11 +1,15 @@
+import time
+
 import pytest
 
 from companion.host import radio
+from companion.host import wifi as wifi_module
 from companion.host.pi import Pi
-from companion.host.wifi import LOOK_AGAIN_SECONDS, OFFLINE_SECONDS, WiFi
+from companion.host.wifi import LOOK_AGAIN_SECONDS, OFFLINE_SECONDS, Join, WiFi
 from companion.network import LOOPBACK
 from tests.host.fake_pi import HOTSPOT, FakePi
 from tests.install.test_hotspot import rewritten_by_network_manager
+from tests.support.served import wait_until
 
 
 @pytest.fixture
@@ -53,6 +57,39 @@ def test_an_answer_given_while_the_network_was_changing_is_not_kept(pi):
         wifi.watch(True, now)
     assert (wifi.status.on_hotspot, wifi.status.hotspot.password) == (True, HOTSPOT["password"])
     assert len(pi.asked) == 4
+
+
+@pytest.fixture
+def moving(pi, monkeypatch):
+    """A Pi on its hotspot, which has tried the network Home and come back."""
+    monkeypatch.setattr(wifi_module, "_ANSWER_SECONDS", 0)
+    pi.answers["try"] = pi.answers["join"]
+    wifi = WiFi(Pi(pi.root), lambda: "10.42.0.1")
+    wifi.refresh()
+
+    def begin():
+        wifi.join("Home", "a password")
+        wait_until(lambda: wifi.last_join.address)
+        return wifi
+
+    return begin
+
+
+def test_the_pi_moves_once_the_host_has_its_next_address_and_no_game_is_on(pi, moving):
+    wifi = moving()
+    wifi.watch(True, 0)
+    assert wifi.report()["last_join"] == Join("Home", "joining", "192.168.7.51")
+    time.sleep(0.05)
+    assert pi.asked[-1] == ["try", "Home", "a password"]
+    wifi.watch(False, 3)
+    wait_until(lambda: wifi.last_join.outcome == "joined")
+    assert ["join", "Home", "a password"] in pi.asked
+
+
+def test_the_pi_moves_even_if_the_host_never_comes_back(moving, monkeypatch):
+    monkeypatch.setattr(wifi_module, "TELLING_SECONDS", 0.01)
+    wifi = moving()
+    wait_until(lambda: wifi.last_join.outcome == "joined")
 
 
 def access_point(ssid, signal, suites=None, privacy=True):

@@ -11,8 +11,6 @@ ROOT = Path(__file__).parents[2]
 SPOKEN_ATTRIBUTES = {"aria-label", "aria-description", "aria-valuetext", "title", "alt", "placeholder"}
 # These are read only at a terminal, in a log, or by whoever writes a script.
 NOT_FOR_PLAYERS = ("cli/", "language/", "games/processing/deck_report.py")
-# It reads what other programs print.
-NOT_FOR_PLAYERS += ("host/radio.py",)
 SENTENCE = re.compile(r"\b[A-Z][a-z’']+,? [a-z’']+\b[^.]*[a-z}][.?!…]|^[A-Z][a-z]+( [a-z]+)+$")
 
 

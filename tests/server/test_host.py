@@ -158,7 +158,7 @@ def test_on_a_pi(serve, monkeypatch):
         wait_until(
             lambda: host(server, "GET", "status").json["wifi"]["last_join"]["outcome"] == "wrong-password"
         )
-        assert ["join", "--help", "$(password)"] in pi.asked
+        assert ["try", "--help", "$(password)"] in pi.asked
         assert "$(password)" not in server.printed
 
         server.join(1, 2, 3)

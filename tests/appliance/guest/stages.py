@@ -257,14 +257,17 @@ def wifi():
                 "A wrong password and a wrong name each bring the hotspot back, and the phone is told which."
             )
             phone("POST", "/host/networks", {"name": HOME_NAME, "password": HOME_PASSWORD})
+            address = wait_for(
+                lambda: status(phone)["wifi"]["last_join"]["address"], "its next address", 200, 2
+            )
             assert (said := join_outcome(host())) == "joined", said
-        address = re.search(r"//(192\.168\.7\.\d+)", status(host())["link"])[1]
+        assert f"//{address}:" in status(host())["link"], address
         with phone_on(HOME_NAME, HOME_PASSWORD, "192.168.7.200"):
             seen = wait_for(lambda: status(Phone(notes["key"], address)), "the table at home")
         assert (seen["wifi"]["name"], seen["by_name"]) == (HOME_NAME, "http://gametable.local:8080")
         assert HOME_PASSWORD.strip() not in sh("journalctl") + repr(seen)
         assert table("GET", "/wifi") == {"name": HOME_NAME}
-        print(f"The Pi joins {HOME_NAME}, and the phone finds it there.")
+        print(f"The Pi joins {HOME_NAME}, and the phone finds it at the address that it was told.")
         seat_three(table)
         table("POST", "/games", DEALT)
     wait_for(lambda: "127.0.0.1" in status(host())["link"], "the network to go")

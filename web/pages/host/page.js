@@ -5,8 +5,8 @@ import { backup, card, doctor, key, log, power, update } from "./upkeep.js";
 import { lights } from "./lights.js";
 import { settings } from "./settings.js";
 import { wifi } from "./wifi.js";
-import { PATIENCE_MS, pause, tableCode } from "../../lib/api.js";
-import { mount, refocus } from "../../lib/dom.js";
+import { PATIENCE_MS, client, pause, tableCode } from "../../lib/api.js";
+import { load, mount, refocus } from "../../lib/dom.js";
 import { ready } from "../../lib/ui.js";
 import { t } from "../../lib/words.js";
 
@@ -25,6 +25,7 @@ function home() {
     site: new URL(link).host,
     code,
     network: wifi?.name,
+    connectTv: async () => (await load("/web/lib/table/tv")).connectTv({ api: client(code) }),
     subjects: names.map((name) => ({ key: name, title: t(`office.title-${name}`), about: t(`office.about-${name}`) })),
   };
 }
@@ -43,6 +44,7 @@ function render() {
   fill({
     offline,
     rolledBack: status.rolled_back,
+    configFault: status.config_fault,
     restoreFailed: status.restore_failed,
     title: known && t(`office.title-${name}`),
     body: known ? { template: `host-${name}`, playing: status.playing, ...subject.present(status) } : home(),

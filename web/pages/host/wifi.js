@@ -6,6 +6,15 @@ import { t } from "../../lib/words.js";
 
 const strength = (signal) => (signal > -60 ? "strong" : signal > -75 ? "fair" : "weak");
 
+/** The table comes back to the network that it is `on` with its next address, and only then moves. */
+function joining({ name, address }, on, byName) {
+  const link = (hostname) => {
+    const url = Object.assign(new URL(`/host#key=${encodeURIComponent(hostKey.get())}`, byName), hostname && { hostname });
+    return { href: url.href, site: url.host };
+  };
+  return { name, stayOn: !address && on !== name && on, numbered: address && link(address), named: link() };
+}
+
 export function wifi(page) {
   let networks, scanning;
 
@@ -38,9 +47,7 @@ export function wifi(page) {
   return ({ wifi: { name, on_hotspot, hotspot, last_join }, by_name }) => ({
     now: name ? t(on_hotspot ? "office.on-hotspot" : "office.on-network", { name }) : t("office.on-no-wifi"),
     hotspot,
-    joining: last_join?.outcome === "joining" && last_join,
-    there: `${by_name}/host#key=${encodeURIComponent(hostKey.get())}`,
-    site: new URL(by_name).host,
+    joining: last_join?.outcome === "joining" && joining(last_join, name, by_name),
     failure: last_join && !["joining", "joined"].includes(last_join.outcome) && t(`office.join-${last_join.outcome}`, last_join),
     scanning,
     none: networks?.length === 0,
