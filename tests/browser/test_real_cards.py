@@ -58,7 +58,7 @@ def test_a_game_by_tokens_is_played_to_the_end_on_screens_alone(screens, server,
             lot = next(lots)
             tap_in_lot(page, lot)
             audit(page, f"tokens-{fate}")
-            moves_on(server, lambda page=page, fate=fate: tap(page.locator(".desk .fates"), fate))
+            moves_on(server, lambda page=page, fate=fate: tap(page.locator(".real-tokens .fates"), fate))
             assert server.view()["game"]["tallied"][fate.lower()] == [lot["id"]]
         if round_number == 1:
             tap(display.get_by_role("group", name="Sent this round"), lot["name"])

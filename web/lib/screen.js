@@ -14,7 +14,7 @@ const warningsRead = stored("warnings");
 
 export const stayInGame = () => say(t("page.still-playing"));
 
-export const loadGame = once(async (name) => {
+const loadGame = once(async (name) => {
   const stem = `/web/games/${name}/game`;
   return (await Promise.all([load(stem), loadStyles(`${stem}.css`)]))[0];
 });

@@ -62,7 +62,7 @@ export function lotForm(options) {
       dials: [dial("hipsters", "hipster", [0, 1, 2, 3, 4, 5]), dial("cows", "cow", [0, 1, 2, 3, 4, 5]), dial("spaces", null, [2, 3, 4, 5, 6, 7])],
       printed: FATES.map((fate) => ({
         fate,
-        word: t(`cards-desk.fate-${fate}`),
+        word: t(`real-cards.fate-${fate}`),
         number: lot.printed.filter((each) => each === fate).length,
         add: () => change({ printed: [...lot.printed, fate] }),
       })),

@@ -7,7 +7,7 @@ import { actions, ballot, belt, bins, endPractice, lately, lesson, loaded, nameO
 
 export { rechoose } from "./hand.js";
 export const display = "display";
-export const menu = "mend";
+export const menu = "menu";
 export const rules = "rules";
 export const settings = "settings.js";
 export const simulator = "simulator.js";
@@ -23,7 +23,7 @@ function headline({ game, details, you }, proxy) {
 }
 
 /** A new kind of thing to do is at the top of the page, wherever its reader had got to. */
-function rewind({ game, details, you }, { memory }) {
+function scrollToNewTask({ game, details, you }, { memory }) {
   const task = [game.round, game.phase === "flip" ? "vote" : game.phase, details.describe?.card, game.turn === you.seat].join();
   if (memory.task !== task) scrollTo(0, 0);
   memory.task = task;
@@ -48,7 +48,7 @@ function pricing({ you }, screen) {
 export function phone(view, screen) {
   const { game, details, you } = view;
   const shown = reveal(view, screen);
-  rewind(view, screen);
+  scrollToNewTask(view, screen);
   const doing = actions(view, screen);
   if (shown.staged) return { headline: t("belt.revealing"), ...shown, question: doing.question };
 

@@ -2,7 +2,7 @@
 
 import { attempt, openDialog, say } from "../../lib/ui.js";
 import { t } from "../../lib/words.js";
-import { changeDeck } from "./desk.js";
+import { changeDeck } from "./real-cards.js";
 import { FATES, KINDS, ONE, icons, isBlank, pair, picture, title } from "./face.js";
 import { agendaForm, lotForm } from "./forms.js";
 import { PAIRS, UNITS, agendaFits, faces, lotFits, points, sameIcons } from "./narrowing.js";
@@ -61,7 +61,7 @@ const AGENDAS = {
       }).filter((score) => score.vp || score.mad);
     return {
       template: "processing-agenda-taps",
-      fates: FATES.map((fate) => ({ fate, done: t(`cards-desk.done-${fate}`) })),
+      fates: FATES.map((fate) => ({ fate, done: t(`real-cards.done-${fate}`) })),
       rows: UNITS.map((unit) => ({
         key: unit,
         legend: t(`cards-picker.gives-${unit}`),
@@ -149,7 +149,7 @@ async function pick(screen, pile, { heading, note, select, move, onlyKnown, star
         others: [
           ...others.map(({ label, move }) => ({ label, run: () => send(move) })),
           !onlyKnown && !ours && { label: t("cards-picker.type-it"), run: typeIt },
-          !onlyKnown && ours && { label: t("cards-desk.my-box"), run: () => (dialog.close(), changeDeck(screen)) },
+          !onlyKnown && ours && { label: t("real-cards.my-box"), run: () => (dialog.close(), changeDeck(screen)) },
         ].filter(Boolean),
       };
     };
@@ -205,7 +205,7 @@ export async function declareMissing(screen) {
 const correction = (screen, heading, form, card, move) =>
   cardDialog(screen, heading, () => true, (send, redraw) => form({ card, redraw, save: (face) => send(move(face)) }));
 
-export const correctLot = (screen, card) =>
+const correctLot = (screen, card) =>
   correction(screen, t("cards-picker.lot-shows"), lotForm, card, (lot) => ({ do: "describe-lot", lot }));
 
 /** Pictures to choose from, each with a caption that tells like cards apart. */
@@ -228,7 +228,7 @@ export async function chooseWrongLot(screen) {
   const placed = [...game.belt.map((lot) => lot.card), ...lists.in_deck.filter((card) => !game.face_up.includes(card))];
   const where = (card) => {
     const fate = FATES.find((each) => game.tallied[each].includes(card));
-    return t(fate ? `cards-desk.done-${fate}` : game.face_up.includes(card) ? "cards-picker.face-up" : "cards-picker.earlier");
+    return t(fate ? `real-cards.done-${fate}` : game.face_up.includes(card) ? "cards-picker.face-up" : "cards-picker.earlier");
   };
   const tile = (caption) => (card) => ({ card, caption: caption(card.id), run: () => correctLot(screen, card) });
   const known = lists.lots.filter((card) => !isBlank(card));
@@ -244,7 +244,7 @@ export function resend(screen, lot) {
   cardDialog(screen, t("cards-picker.real-fate", { lot: title(lot) }), sent, (send) => () => ({
     template: "processing-resend",
     picture: picture(lot),
-    fates: FATES.map((fate) => ({ fate, label: t(`cards-desk.fate-${fate}`), run: () => send({ do: "resend", card: lot.id, fate }) })),
+    fates: FATES.map((fate) => ({ fate, label: t(`real-cards.fate-${fate}`), run: () => send({ do: "resend", card: lot.id, fate }) })),
   }));
 }
 
@@ -292,7 +292,7 @@ export function describeShown(screen, { id }, offer) {
   });
 }
 
-export const correctAgenda = (screen, card) =>
+const correctAgenda = (screen, card) =>
   correction(screen, t("cards-picker.agenda-shows"), agendaForm, card, (agenda) => ({ do: "describe-agenda", agenda }));
 
 export function checkAgendas(screen) {

@@ -139,6 +139,5 @@ export function belt(view, screen, mayChoose, agenda) {
 export function actions(view, screen) {
   const { lots_from, agendas_from, cards } = view.details;
   if (lots_from === "dealt" && agendas_from === "dealt") return {};
-  const desk = loaded(screen, "desk");
-  return { describing: Boolean(cards.undescribed), ...desk?.present(view, screen) };
+  return { describing: Boolean(cards.undescribed), ...loaded(screen, "real-cards")?.present(view, screen) };
 }

@@ -135,13 +135,17 @@ export function headline({ game }, sides) {
   return t(leaders.length > 1 ? "pad.share-the-lead" : "pad.leads", { names, count: names.length });
 }
 
+function countsRounds({ dealer }, details) {
+  const { shape, rounds } = rulesOf(details);
+  return shape === "rounds" || (shape === "total" && (rounds || dealer));
+}
+
 /** The rules worth keeping in sight, each in a few words. */
 export function reminders({ game, details }) {
   const { title, shape, wins, target, rounds } = rulesOf(details);
-  const counted = shape === "rounds" || (shape === "total" && (rounds || game.dealer));
   return [
     title?.trim() || t("pad.title"),
-    counted && t(rounds ? "pad.round-of" : "pad.round", { number: game.round, rounds }),
+    countsRounds(game, details) && t(rounds ? "pad.round-of" : "pad.round", { number: game.round, rounds }),
     shape !== "categories" && target != null && t("pad.ends-at", { target: figure(target) }),
     wins === "lowest" && t("pad.lowest-wins"),
   ].filter(Boolean);
@@ -155,7 +159,7 @@ export function actions({ game, details }, screen, sides) {
     const pick = ({ player, names }) => action(player, t("pad.tie-goes-to", { names }), () => screen.move({ do: "break-tie", player }), true);
     return sides.filter(({ leads }) => leads).map(pick);
   }
-  const { shape, rounds, categories } = rulesOf(details);
+  const { shape, categories } = rulesOf(details);
   const missing = ({ entered }) => sides.filter(({ side }) => !entered.includes(side));
   const blanks = shape === "total" ? [] : details.rows.filter(({ row }) => shape === "categories" || row === game.round);
   const wanted = blanks.flatMap((row) => missing(row).map((side) => ({ ...side, row: row.row, secret: row.secret })));
@@ -175,11 +179,10 @@ export function actions({ game, details }, screen, sides) {
   const everyone = shape === "total" ? sides.map((side) => ({ ...side, track: "vp" })) : wanted;
   const reveal = next && t("pad.reveal", { category: categories[next.row - 1] });
   const endRound = t("pad.end-round", { number: game.round });
-  const counted = shape === "rounds" || (shape === "total" && (rounds || game.dealer));
   return [
     next && action(`reveal ${next.row}`, reveal, closing(next, { do: "reveal", row: next.row }, reveal), !wanted.length),
     sides.length > 1 && everyone.length > 0 && action("everyone", t("pad.enter-all"), keypad(screen, everyone)),
-    counted && action(`round ${game.round}`, endRound, closing(blanks[0], { do: "end-round", round: game.round }, endRound)),
+    countsRounds(game, details) && action(`round ${game.round}`, endRound, closing(blanks[0], { do: "end-round", round: game.round }, endRound)),
     action("finish", t("pad.finish"), finish, shape === "categories" && !wanted.length && !next),
   ].filter(Boolean);
 }

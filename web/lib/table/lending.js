@@ -12,11 +12,11 @@ const RETRY_MS = 1000;
 const SIGNS_OF_LIFE = ["pointerdown", "keydown", "input", "wheel", "focusin"];
 
 /** What guests have half typed. It outlasts a lock, but never reaches the owner's storage. */
-const scraps = new Map();
+const guestDrafts = new Map();
 const guestStorage = {
-  getItem: (key) => scraps.get(key) ?? null,
-  setItem: (key, value) => scraps.set(key, value),
-  removeItem: (key) => scraps.delete(key),
+  getItem: (key) => guestDrafts.get(key) ?? null,
+  setItem: (key, value) => guestDrafts.set(key, value),
+  removeItem: (key) => guestDrafts.delete(key),
 };
 
 const sitterAt = ({ table }, seat) => table.seats.find((each) => each.seat === seat);

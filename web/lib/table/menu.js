@@ -53,7 +53,7 @@ async function renewCode(screen) {
 }
 
 /** An item that asks first. */
-const grave = (label, title, warning, call) => ({
+const askingFirst = (label, title, warning, call) => ({
   label,
   run: async () => (await confirmed(title, warning, label)) && attempt(call()),
 });
@@ -66,7 +66,7 @@ function gameItems(screen, own) {
     { label: t("menu.how-to-play"), run: () => showRules(screen, table.game) },
     ...(own?.(screen.view, screen) ?? []),
     staffed && { label: t("menu.staff"), run: () => changeStaff(screen) },
-    grave(t("menu.put-away"), t("menu.put-away-title"), kept, () => screen.api.delete("/games/live")),
+    askingFirst(t("menu.put-away"), t("menu.put-away-title"), kept, () => screen.api.delete("/games/live")),
   ];
 }
 
@@ -84,8 +84,8 @@ function tableItems(screen, about, languages) {
     Object.keys(languages).length > 1 && { label: t("menu.language"), run: () => chooseLanguage(languages) },
     screen.lend && { label: t("menu.lend"), run: screen.lend },
     me && { label: t("menu.leave"), run: () => leave(screen, me) },
-    grave(t("menu.renew"), t("menu.renew-title"), t("menu.renew-text"), () => renewCode(screen)),
-    about?.shuts_down && grave(t("menu.shut-down"), t("menu.shut-down-title"), t("menu.shut-down-text"), () => api.post("/table/shutdown")),
+    askingFirst(t("menu.renew"), t("menu.renew-title"), t("menu.renew-text"), () => renewCode(screen)),
+    about?.shuts_down && askingFirst(t("menu.shut-down"), t("menu.shut-down-title"), t("menu.shut-down-text"), () => api.post("/table/shutdown")),
   ];
 }
 

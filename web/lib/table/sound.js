@@ -47,9 +47,9 @@ function tick(audio, { steps, seconds }) {
 }
 
 async function speak(cues) {
-  const [tidings, turns] = [cues.filter((cue) => cue.news), cues.filter((cue) => !cue.news)];
-  const spoken = tidings.length ? tidings : turns;
-  next = tidings.length ? turns : [];
+  const [newsCues, turns] = [cues.filter((cue) => cue.news), cues.filter((cue) => !cue.news)];
+  const spoken = newsCues.length ? newsCues : turns;
+  next = newsCues.length ? turns : [];
   if (!spoken.length || !window.speechSynthesis) return;
   const utterance = (latest = new SpeechSynthesisUtterance());
   utterance.lang = language;
@@ -58,7 +58,7 @@ async function speak(cues) {
     news = null;
     speak(next.filter((cue) => standing?.has(cue.key)));
   };
-  news = tidings.length ? utterance : null;
+  news = newsCues.length ? utterance : null;
   utterance.text = (await Promise.all(spoken.map((cue) => worded(cue.text)))).join(" ");
   if (latest !== utterance) return;
   speechSynthesis.cancel();

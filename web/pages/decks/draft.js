@@ -108,12 +108,12 @@ export class Draft {
       return true;
     } catch (error) {
       if (error.status === undefined) throw error;
-      if (error.code === "changed") await this.outrun(card);
+      if (error.code === "changed") await this.resolveConflict(card);
       else say(error.said, "refusal");
     }
   }
 
-  async outrun(mine) {
+  async resolveConflict(mine) {
     const { deck, editor, pile } = this;
     await attempt(deck.refresh());
     const theirs = deck.find(this.id);

@@ -110,7 +110,7 @@ export class Editor {
   }
 
   present() {
-    const { deck, shelf } = this;
+    const { deck, library } = this;
     const blanks = deck.piles ? deck.cards.filter(deck.isBlank) : [];
     const shared = {
       deckName: deck.name,
@@ -121,13 +121,13 @@ export class Editor {
       tagCount: deck.cards.filter(({ tags }) => tags.length).length,
     };
     if (this.draft) return { ...shared, ...this.draft.present() };
-    const listing = shelf.decks.find(({ name }) => name === deck.name);
+    const listing = library.decks.find(({ name }) => name === deck.name);
     const copy = (name) => deck.api.post("/decks", { name, source: deck.name });
     return {
       ...shared,
       template: "deck",
       key: deck.name,
-      game: shelf.games[deck.game].title,
+      game: library.games[deck.game].title,
       summary: deck.summary,
       piles: deck.piles && this.piles(),
       next: blanks.length > 0 && (() => this.open({ was: deck.spare() ?? blanks[0] })),
@@ -137,7 +137,7 @@ export class Editor {
         this.render();
       },
       exportSheet: () => download(deck, "sheet.csv"),
-      print: () => print(deck, shelf.label_sheets),
+      print: () => print(deck, library.label_sheets),
       copy: async () => askName(t("editor.copy-title"), await worded(t("editor.copy-name", { name: deck.name })), copy),
       discard: (listing?.stored || deck.edited) && (() => this.discard(listing)),
       discardLabel: t(listing?.shipped ? "editor.reset" : "editor.delete"),

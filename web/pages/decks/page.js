@@ -12,7 +12,7 @@ import { t } from "../../lib/words.js";
 const fill = mount(document.getElementById("page"), "decks");
 /** Each deck's editor is kept, with any cards that are not saved yet. */
 const editors = new Map();
-let api, shelf, editor, reader;
+let api, library, editor, reader;
 let listening = true;
 let visits = 0;
 
@@ -20,12 +20,12 @@ async function visit() {
   const mine = ++visits;
   const address = new URLSearchParams(location.hash.slice(1));
   const name = address.get("deck");
-  const listed = (await attempt(api.get("/decks"))) ?? shelf;
+  const listed = (await attempt(api.get("/decks"))) ?? library;
   const deck = listed && name && (await attempt((editors.get(name)?.deck ?? new Deck(api, name)).open(listed.games)));
   if (mine !== visits) return;
-  shelf = listed;
+  library = listed;
   if (deck && !editors.has(name)) editors.set(name, new Editor(deck, render));
-  editor = deck ? Object.assign(editors.get(name), { shelf, news: [] }) : null;
+  editor = deck ? Object.assign(editors.get(name), { library, news: [] }) : null;
   if (!deck) reader = null;
   editor?.goTo(address.get("card"));
   for (const dialog of dialogs) dialog.close();
@@ -37,13 +37,13 @@ async function makeBlank(game, name) {
   return api.post("/decks", { name, source: (await loadEditor(game)).blankDeck, as_shipped: true });
 }
 
-function presentShelf() {
+function presentLibrary() {
   const stamp = ({ stored, shipped }) => (!shipped ? t("editor.yours") : stored ? t("editor.edited") : t("editor.shipped"));
   return {
-    template: "shelf",
-    games: Object.entries(shelf.games).map(([game, { title, editor }]) => ({
+    template: "library",
+    games: Object.entries(library.games).map(([game, { title, editor }]) => ({
       title,
-      decks: shelf.decks
+      decks: library.decks
         .filter((each) => each.game === game)
         .map((each) => ({ ...each, summary: each.said, key: each.name, href: deckLink(each.name), stamp: stamp(each) })),
       create: editor && (() => askName(t("editor.new-title"), "", (name) => makeBlank(game, name))),
@@ -67,7 +67,7 @@ function presentReader() {
 }
 
 function render() {
-  fill({ body: editor ? { ...editor.present(), ...presentReader() } : shelf && presentShelf() });
+  fill({ body: editor ? { ...editor.present(), ...presentReader() } : library && presentLibrary() });
 }
 
 /** Only a scan made while this page is on show, and asking nothing else, is offered for a card. */

@@ -7,7 +7,7 @@ import { takeKeys } from "../../lib/table/keys.js";
 import { attempt, enter, ready } from "../../lib/ui.js";
 import { t } from "../../lib/words.js";
 import { hostKey } from "../host/calls.js";
-import { Bench } from "./bench.js";
+import { SelfTest } from "./selftest.js";
 import { buttonName, inOrder, inputName, isPin, pods, segmentName, shortName } from "./names.js";
 import { usbDevices } from "./usb.js";
 import { Wiring } from "./wiring.js";
@@ -16,19 +16,19 @@ const PATTERNS = ["red", "green", "blue", "white", "dark", "chase", "segments"];
 // The last button of a check may still be under a finger. One that is down for longer has jammed.
 const JAMMED_MS = 3000;
 
-let fill, bench, wiring, keyboards, seen, last, lastAt, jammed, finished;
+let fill, selfTest, wiring, keyboards, seen, last, lastAt, jammed, finished;
 
 const wanted = () => ({ pins: Boolean(wiring), keyboards });
 
 function reset() {
   const [name, port] = location.hash.split("=");
-  wiring = name === "#wiring" ? new Wiring(bench) : null;
+  wiring = name === "#wiring" ? new Wiring(selfTest) : null;
   keyboards = wiring && port ? [port] : [];
   [seen, jammed, last, finished] = [new Set(), new Set(), null, false];
 }
 
 function onPresses(presses) {
-  if (wiring) return bench.mine && wiring.hear(presses);
+  if (wiring) return selfTest.mine && wiring.hear(presses);
   for (const { button } of presses.filter(({ button }) => button)) seen.add((last = button));
   lastAt = performance.now();
 }
@@ -40,7 +40,7 @@ function inputsOf({ inputs, open }) {
 
 /** A Pi with buzzers has the default pins too, with nothing on them unless a press shows otherwise. */
 function wired() {
-  const { buttons, devices, pins_are_default } = bench.report;
+  const { buttons, devices, pins_are_default } = selfTest.report;
   const expected = devices.buttons.problem || devices.usb.problem;
   const all = inOrder(buttons.filter(({ inputs, open }) => open.includes(true) || (expected && inputs.length)));
   const onUsb = all.filter((button) => !inputsOf(button).every(isPin));
@@ -54,7 +54,7 @@ const failing = () => wired().filter((button) => !seen.has(button.name) || isJam
 function finish() {
   finished = true;
   jammed = new Set(wired().filter(({ down }) => down).map(({ name }) => name));
-  if (bench.mine) bench.end();
+  if (selfTest.mine) selfTest.end();
 }
 
 function finishOnceAllAreHeard() {
@@ -96,7 +96,7 @@ function check() {
     again() {
       seen = new Set(missing.length ? [...seen].filter((name) => !jammed.has(name)) : []);
       [finished, jammed] = [false, new Set()];
-      return bench.begin(wanted());
+      return selfTest.begin(wanted());
     },
   };
 }
@@ -112,7 +112,7 @@ function overview(report) {
       const state = said.problem ? "fault" : fitted ? "ready" : "off";
       return { key, title: t(`hardware.device-${key}`), use: said.in_use, problem: said.problem, state, stamp: t(`hardware.state-${state}`) };
     }),
-    usb: usbDevices(report, bench.api),
+    usb: usbDevices(report, selfTest.api),
     pods: pods(wired(), tile),
     last: lastPress(),
     reader: devices.reader.fitted,
@@ -124,7 +124,7 @@ function overview(report) {
       key,
       label: t(`hardware.pattern-${key}`),
       on: test?.pattern === key,
-      show: () => bench.begin({ pattern: test?.pattern === key ? null : key }),
+      show: () => selfTest.begin({ pattern: test?.pattern === key ? null : key }),
     })),
     expected: test?.pattern ? t(`hardware.expect-${test.pattern}`) : t("hardware.choose-pattern"),
     segment: test?.segment && segmentName(test.segment),
@@ -137,7 +137,7 @@ function whyPaused({ test, ending }) {
 }
 
 function render() {
-  const { report, stale, mine } = bench;
+  const { report, stale, mine } = selfTest;
   document.body.classList.toggle("stale", stale);
   if (!report) return fill({ stale });
   const { playing, devices } = report;
@@ -149,8 +149,8 @@ function render() {
     running: mine && !body && !stale,
     paused: !playing && !mine && !finished && whyPaused(report),
     faults: body ? [devices.buttons.said.problem, devices.usb.said.problem].filter(Boolean) : [],
-    begin: () => bench.begin(wanted()),
-    end: bench.end,
+    begin: () => selfTest.begin(wanted()),
+    end: selfTest.end,
     body: body || overview(report),
   });
 }
@@ -163,13 +163,13 @@ async function signIn() {
 
 signIn().then((api) => {
   fill = mount(document.getElementById("page"), "hardware");
-  bench = new Bench(api, { onPresses, onChange: render });
+  selfTest = new SelfTest(api, { onPresses, onChange: render });
   addEventListener("hashchange", () => {
     reset();
     scrollTo(0, 0);
-    if (!bench.report?.playing) bench.begin(wanted());
+    if (!selfTest.report?.playing) selfTest.begin(wanted());
   });
   reset();
-  bench.start(wanted());
+  selfTest.start(wanted());
   attempt(takeKeys(() => api));
 });

@@ -13,12 +13,12 @@ export class Wiring {
   adding = false;
   fault = null;
 
-  constructor(bench) {
-    this.bench = bench;
+  constructor(selfTest) {
+    this.selfTest = selfTest;
   }
 
   get buttons() {
-    return inOrder(this.bench.report.buttons);
+    return inOrder(this.selfTest.report.buttons);
   }
 
   hear(presses) {
@@ -45,7 +45,7 @@ export class Wiring {
 
   restore(at, answers) {
     Object.assign(this, { position: at, answers, fault: null });
-    this.bench.onChange();
+    this.selfTest.onChange();
   }
 
   /** A pin takes the place of the button's pins, and a key of its keys. An input leaves the button that had it. */
@@ -63,7 +63,7 @@ export class Wiring {
 
   async save() {
     const inputs = Object.fromEntries(this.changed().map((button) => [button.name, this.inputsOf(button)]));
-    const saved = await attempt(this.bench.api.put("/hardware/wiring", { inputs }));
+    const saved = await attempt(this.selfTest.api.put("/hardware/wiring", { inputs }));
     if (!saved) return;
     location.hash = "";
     say(t(saved.until_restart ? "hardware.saved-until-restart" : "hardware.saved"));
@@ -103,9 +103,9 @@ export class Wiring {
       adding: this.adding,
       toggleAdding: () => {
         this.adding = !this.adding;
-        this.bench.onChange();
+        this.selfTest.onChange();
       },
-      overridden: this.bench.report.config_has_pins,
+      overridden: this.selfTest.report.config_has_pins,
       lines: ["[buttons.pins]", ...pins].join("\n"),
       pods: pods(buttons, (button) => this.tile(button, buttons.indexOf(button))),
     };

@@ -3,7 +3,7 @@
 import { attempt } from "../../lib/ui.js";
 import { poll } from "./poll.js";
 
-export class Bench {
+export class SelfTest {
   report = null;
   stale = false;
   /** What this page last asked for, until the test is ended on purpose or by something else. */

@@ -17,15 +17,15 @@ function firstTap({ game, details, you }, screen, question) {
   const tap = (key, label, drawn, taps) => ({ key, label, drawn, run: opening(screen, "enterLot", taps) });
   return {
     template: "processing-first-tap",
-    question: asked ? t("cards-desk.unknown-lot") : question,
+    question: asked ? t("real-cards.unknown-lot") : question,
     asked: Boolean(asked),
-    busy: other && (asked.by ? t("cards-desk.being-described", { name: nameOf(game, asked.by) }) : t("cards-desk.being-described-on-display")),
+    busy: other && (asked.by ? t("real-cards.being-described", { name: nameOf(game, asked.by) }) : t("real-cards.being-described-on-display")),
     open: opening(screen, "enterLot", {}),
     known: asked?.among.length > 0,
     cancel: () => screen.move({ do: "cancel" }),
     numbers: [
       ...FEW_HIPSTERS.map((count) => tap(String(count), t("cards.hipsters", { count }), icons(count, "hipster"), { hipsters: count })),
-      tap(`${FEW_HIPSTERS.length}+`, t("cards-desk.more-hipsters", { fewest: FEW_HIPSTERS.length }), icons(FEW_HIPSTERS.length, "hipster"), { fewest: FEW_HIPSTERS.length }),
+      tap(`${FEW_HIPSTERS.length}+`, t("real-cards.more-hipsters", { fewest: FEW_HIPSTERS.length }), icons(FEW_HIPSTERS.length, "hipster"), { fewest: FEW_HIPSTERS.length }),
     ],
   };
 }
@@ -41,9 +41,9 @@ export async function changeDeck(screen, part) {
   const lobby = await attempt(screen.api.get("/lobby"));
   if (!lobby) return;
   const deck = part ? lobby.decks.find((each) => each.label_part === part)?.name : "my-box";
-  if (!deck) return say(t("cards-desk.no-such-deck"), "refusal");
+  if (!deck) return say(t("real-cards.no-such-deck"), "refusal");
   const begun = details.last_vote || game.round > 1 || game.phase === "pick" || details.cards.sent;
-  if (begun && !(await confirmed(t("cards-desk.start-again-title", { deck }), t("cards-desk.start-again-text"), t("cards-desk.start-again")))) return;
+  if (begun && !(await confirmed(t("real-cards.start-again-title", { deck }), t("real-cards.start-again-text"), t("real-cards.start-again")))) return;
   const { settings } = lobby.games.find((each) => each.name === "processing");
   const cards = { deck, box: deck === "starter" ? "printed" : "own", lots: "scanned", agendas: "scanned" };
   await attempt(screen.api.post("/games", { ...settings, ...cards, game: "processing", overseer: game.overseer, abandon: true }));
@@ -55,14 +55,14 @@ function whichDeck({ cause, part, may_keep }, screen) {
   async function keep() {
     if (!(await screen.move({ do: "keep-deck" }))) return;
     if (!part) await attempt(screen.api.put("/lobby/processing", { box: "printed" }));
-    if (cause !== "old-label") say(t("cards-desk.scan-again"));
+    if (cause !== "old-label") say(t("real-cards.scan-again"));
   }
   const answers = [
-    (deck || !part) && { label: deck ? t("cards-desk.play-with", { deck }) : t("cards-desk.my-box"), run: () => changeDeck(screen, part) },
-    may_keep && { label: t(part ? "cards-desk.same-cards" : "cards-desk.printed-cards"), run: keep },
-    cause !== "old-label" && { label: t("cards-desk.stray"), run: () => screen.move({ do: "cancel" }) },
+    (deck || !part) && { label: deck ? t("real-cards.play-with", { deck }) : t("real-cards.my-box"), run: () => changeDeck(screen, part) },
+    may_keep && { label: t(part ? "real-cards.same-cards" : "real-cards.printed-cards"), run: keep },
+    cause !== "old-label" && { label: t("real-cards.stray"), run: () => screen.move({ do: "cancel" }) },
   ];
-  return { template: "processing-question", text: t(`cards-desk.cause-${cause}`), answers: answers.filter(Boolean) };
+  return { template: "processing-question", text: t(`real-cards.cause-${cause}`), answers: answers.filter(Boolean) };
 }
 
 /** Each button opens a dialog for that agenda and no other. */
@@ -78,8 +78,8 @@ const undescribed = ({ game, details }, screen) => ({
 
 const unchecked = ({ game, details }, screen) => ({
   template: "processing-question",
-  text: t("cards-desk.unchecked", { names: details.cards.unchecked.map(({ seat }) => nameOf(game, seat)) }),
-  answers: [{ label: t("cards-desk.check"), run: opening(screen, "checkAgendas") }],
+  text: t("real-cards.unchecked", { names: details.cards.unchecked.map(({ seat }) => nameOf(game, seat)) }),
+  answers: [{ label: t("real-cards.check"), run: opening(screen, "checkAgendas") }],
 });
 
 function byTokens(view, screen) {
@@ -88,22 +88,22 @@ function byTokens(view, screen) {
   const lot = !asking && details.chosen_lot;
   return {
     template: "processing-tokens",
-    firstTap: !asking && !lot && firstTap(view, screen, t("cards-desk.which-was-sent")),
+    firstTap: !asking && !lot && firstTap(view, screen, t("real-cards.which-was-sent")),
     closeRound: () => screen.move({ do: "close-round" }),
     cancel: () => screen.move({ do: "cancel" }),
     picture: lot && picture(lot),
-    fates: FATES.map((fate) => ({ fate, label: t(`cards-desk.fate-${fate}`), run: () => screen.move({ do: "send", card: lot.id, fate }) })),
+    fates: FATES.map((fate) => ({ fate, label: t(`real-cards.fate-${fate}`), run: () => screen.move({ do: "send", card: lot.id, fate }) })),
     sent: (details.cards.sent ?? []).map(([each, fate]) => ({
       key: each.id,
       fate,
-      done: t(`cards-desk.done-${fate}`),
+      done: t(`real-cards.done-${fate}`),
       picture: picture(each),
       run: opening(screen, "resend", each),
     })).reverse(),
     doublers: asking && game.players.map((player) => ({
       ...player,
       key: player.seat,
-      status: t(player.doubler ? "cards-desk.has-doubler" : "cards-desk.used-doubler"),
+      status: t(player.doubler ? "real-cards.has-doubler" : "real-cards.used-doubler"),
       toggle: () => screen.move({ do: "doubler", player: player.seat, kept: !player.doubler }),
     })),
   };
@@ -113,7 +113,7 @@ export function present(view, screen) {
   const { game, details } = view;
   const { cards } = details;
   return {
-    flip: game.phase === "flip" && firstTap(view, screen, t("cards-desk.which-was-flipped")),
+    flip: game.phase === "flip" && firstTap(view, screen, t("real-cards.which-was-flipped")),
     flipped: cards.flipped && !cards.asked && flipped(view, screen),
     question: cards.which_deck ? whichDeck(cards.which_deck, screen) : cards.unchecked && unchecked(view, screen),
     form: cards.undescribed ? undescribed(view, screen) : details.by_tokens && game.phase === "vote" && byTokens(view, screen),
