@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint browser
+.PHONY: run test lint pictures browser
 
 run: $(VENV)/.product
 	$(BIN)/companion serve --simulate $(ARGS)
@@ -16,6 +16,9 @@ lint: $(VENV)/.tools tests/web/node_modules
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	npm run --silent --prefix tests/web lint
+
+pictures: $(VENV)/.tools browser
+	$(BIN)/python -m tests.browser.pictures $(ARGS)
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed. Try: make PYTHON=python3.11")'

@@ -18,7 +18,7 @@ from companion.games.processing.views import GameView
 from companion.records.lines import read_action, replay
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", ROOT / "hardware/README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), ROOT / "hardware/README.md", *sorted(ROOT.glob("docs/*.md"))]
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 
@@ -43,6 +43,11 @@ def test_links_lead_somewhere(page):
 def test_the_readme_leads_to_every_page():
     linked = re.findall(r"\]\((docs/[\w-]+\.md)", (ROOT / "README.md").read_text())
     assert {ROOT / each for each in linked} == set((ROOT / "docs").glob("*.md"))
+
+
+def test_every_picture_is_shown():
+    shown = re.findall(r"images/([\w-]+\.png)", "".join(page.read_text() for page in PAGES))
+    assert set(shown) == {each.name for each in (ROOT / "docs/images").iterdir()}
 
 
 @every_page
@@ -79,14 +84,15 @@ def test_the_api_example_starts_a_game(server):
 
 
 def test_the_records_page_shows_real_moves_a_real_deck_and_a_real_state():
-    lines = re.findall(r'`(\{"do".*?\})`', (ROOT / "docs/records.md").read_text())
+    recorded, _ = (ROOT / "docs/records.md").read_text().split("### Moves that are not recorded")
+    lines = re.findall(r'`(\{"do".*?\})`', recorded)
     shown = {read_action(GAMES["processing"], json.loads(line)).__struct_config__.tag for line in lines}
     assert len(shown) == 13
-    deck, state = blocks("docs/records.md", "json")
+    deck, state, *_ = blocks("docs/records.md", "json")
     for text, shape in ((deck, Deck), (state, GameView)):
         assert json.loads(msgspec.json.encode(msgspec.json.decode(text, type=shape))) == json.loads(text)
 
 
 def test_the_scorepads_record_replays():
-    timeline, stop = replay(GAMES, blocks("docs/scorepad.md", "jsonl")[0].encode())
+    timeline, stop = replay(GAMES, blocks("docs/records.md", "jsonl")[0].encode())
     assert (stop, timeline.state.phase, timeline.state.totals) == (None, "over", (2,))

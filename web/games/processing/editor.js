@@ -1,4 +1,4 @@
-// Processing's part of the deck editor. docs/deck-editor.md says what each export is for.
+// Processing's part of the deck editor. docs/adding-a-game.md says what each export is for.
 
 import { t } from "../../lib/words.js";
 import { ONE, lotFace, pair } from "./face.js";
