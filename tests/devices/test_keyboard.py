@@ -52,7 +52,15 @@ def test_every_way_of_typing_a_code_is_the_same_card(strokes):
 
 
 @pytest.mark.parametrize(
-    "text", ["ONE\nTWO\r", "ONE\rTWO\r", "COW\r\n17\r\n", "BEGIN:VCARD\rFN:COW\rEND:VCARD\r"]
+    "text",
+    [
+        "ONE\nTWO\r",
+        "ONE\rTWO\r",
+        "COW\r\n17\r\n",
+        "L02\rL03\r",
+        "L02\tL03\t",
+        "BEGIN:VCARD\rFN:COW\rEND:VCARD\r",
+    ],
 )
 def test_a_typed_qr_code_of_several_lines_is_one_scan(text):
     assert read(keystrokes(text)) == ["".join(text.split())]

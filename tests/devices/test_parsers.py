@@ -1,5 +1,6 @@
 import pickle
 import random
+from itertools import product
 
 import pytest
 from hypothesis import given, settings
@@ -64,7 +65,7 @@ def test_a_frame_cut_short_does_not_spoil_the_next(make, frame, tag):
     pause = 0.2 if make is LinesParser else 0
     for cut in range(len(frame)):
         parser = make()
-        tags = parser.feed(frame[:cut], 0) + parser.feed(frame, pause)
+        tags = parser.feed(frame[:cut], 0) + parser.feed(frame, pause) + parser.feed(b"", pause + 0.03)
         assert tags[-1] == tag
 
 
@@ -74,7 +75,7 @@ def test_a_flood_with_no_terminator_is_forgotten(make, frame, tag):
     for _ in range(100):
         assert parser.feed(b"A" * 1000, 0) == []
     assert len(pickle.dumps(parser)) < 1500
-    assert parser.feed(frame, 0.2) == [tag]
+    assert parser.feed(frame, 0.2) + parser.feed(b"", 0.23) == [tag]
 
 
 @pytest.mark.parametrize(
@@ -160,7 +161,7 @@ def test_a_minute_of_random_bytes_is_no_scan_and_short_codes_are_read_after_it()
     parser = LinesParser()
     assert read(parser, b"047BCB51962280\r", random.Random(1).randbytes(60 * 960)) == ["047BCB51962280"]
     assert read(parser, b"7\r") == ["7"]
-    assert read(parser, "7\rKühe/1\r".encode()) == ["7", "KÜHE/1"]
+    assert read(parser, "Kühe/1\r".encode()) == ["KÜHE/1"]
 
 
 def test_the_firmwares_error_stands_until_it_is_ready():
@@ -247,7 +248,7 @@ def test_after_any_noise_the_next_card_is_read(make, frame, tag, noise):
         assert all(0 < len(found) <= 1536 for found in parser.feed(piece, 0))
         assert len(pickle.dumps(parser)) < 1500
     parser.feed(b"", 0.2)
-    assert parser.feed(frame, 0.3)[-1:] == [tag]
+    assert (parser.feed(frame, 0.3) + parser.feed(b"", 0.33))[-1:] == [tag]
 
 
 @pytest.mark.parametrize(
@@ -274,21 +275,23 @@ def test_a_qr_code_of_several_lines_is_one_scan_when_it_trickles_in(data):
 
 
 @pytest.mark.parametrize(
-    "lines", [(b"Cow", b"17"), (b"one", b"two", b"three"), (b"https://a.example/1", b"7")]
+    "lines",
+    [
+        (b"Cow", b"17"),
+        (b"one", b"two", b"three"),
+        (b"https://a.example/1", b"7"),
+        (b"L02", b"L03"),
+        (b"L02", b"L03", b"L02"),
+    ],
 )
-@pytest.mark.parametrize("inner", [b"\r", b"\n", b"\r\n"])
-@pytest.mark.parametrize("end", [b"\r", b"\n", b"\r\n", b"\t", b""])
-def test_lines_of_words_are_one_scan_however_they_end_and_arrive(lines, inner, end):
-    data = inner.join(lines) + end
-    whole = read(LinesParser(), data)
-    parser = LinesParser()
-    trickled = [tag for at in range(len(data)) for tag in parser.feed(data[at : at + 1], at / 960)]
-    assert whole == trickled + parser.feed(b"", 1) == [b"".join(lines).decode().upper()]
-
-
-@pytest.mark.parametrize("data", [b"L02\nL03", b"L02\nL03\t", b"L02\rL03\r\n"])
-def test_lines_like_codes_are_one_scan_if_the_last_ends_differently(data):
-    assert read(LinesParser(), data) == ["L02L03"]
+def test_lines_in_one_burst_are_one_scan_however_they_end_and_arrive(lines):
+    ends = [b"\r", b"\n", b"\r\n", b"\t"]
+    for start, inner, end in product([b"", models.GM65_ACK, b"\x02"], ends, [*ends, b"", b"\r\x03"]):
+        data = start + inner.join(lines) + end
+        whole = read(LinesParser(), data)
+        parser = LinesParser()
+        trickled = [tag for at in range(len(data)) for tag in parser.feed(data[at : at + 1], at / 960)]
+        assert whole == trickled + parser.feed(b"", 1) == [b"".join(lines).decode().upper()], data
 
 
 def test_words_stay_apart_if_they_repeat_or_follow_a_pause_or_are_chatter():
@@ -298,14 +301,22 @@ def test_words_stay_apart_if_they_repeat_or_follow_a_pause_or_are_chatter():
     assert parser.feed(b"COW\r", 0) + parser.feed(b"PIG\r", 0.05) + parser.feed(b"", 1) == ["COW", "PIG"]
 
 
-def test_our_labels_and_numbered_codes_wait_for_nothing():
-    for code in (label("my-box", "A01"), "L07", "ABCDEFAB"):
-        assert LinesParser().feed(code.encode() + b"\r", 0) == [code]
+def test_our_labels_and_uid_lines_wait_for_nothing():
+    printed = label("my-box", "A01")
+    assert LinesParser().feed(models.gm65_scan(printed), 0) == [printed]
+    assert LinesParser().feed(b"UID 8A4CB512\r\n", 0) == ["8A4CB512"]
 
 
-@pytest.mark.parametrize("end", [b"\r", b"\n", b"\r\n"])
-def test_codes_that_end_alike_stay_apart_however_close_they_come(end):
-    assert read(LinesParser(), end.join([b"L01", b"L02", b"L03", b""])) == ["L01", "L02", "L03"]
+@pytest.mark.parametrize("end", [b"\r", b"\n", b"\r\n", b"\t"])
+def test_codes_with_a_pause_between_them_stay_apart(end):
+    parser, codes = LinesParser(), ["L01", "L02", "L03"]
+    tags = [tag for at, code in enumerate(codes) for tag in parser.feed(code.encode() + end, at * 0.03)]
+    assert tags + parser.feed(b"", 1) == codes
+
+
+def test_a_burst_of_our_labels_is_no_card():
+    labels = [label("starter", card) for card in ("L02", "L03")]
+    assert read(LinesParser(), "\r".join([*labels, ""]).encode()) == ["".join(labels)]
 
 
 def test_a_lone_rdm6300_frame_is_only_doubtful_but_an_id_12la_sends_once():

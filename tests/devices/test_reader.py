@@ -17,11 +17,11 @@ AUTO = '[reader]\nport = "auto"\n'
 
 
 def test_the_simulated_reader_loses_nothing_sent_before_or_just_after_the_start(start, heard):
-    codes = [f"L{number}" for number in range(5000)]
-    devices = start(before=lambda devices: devices.simulated.reader.send(b"FIRST\r"))
-    devices.simulated.reader.send("\r".join([*codes, ""]).encode())
+    codes = [f"{number:08X}" for number in range(5000)]
+    devices = start(before=lambda devices: devices.simulated.reader.send(b"UID 8A4CB512\r"))
+    devices.simulated.reader.send("".join(f"UID {code}\r" for code in codes).encode())
     wait_until(lambda: len(heard.scans) > len(codes))
-    assert heard.scans == ["FIRST", *codes]
+    assert heard.scans == ["8A4CB512", *codes]
 
 
 def test_the_simulated_reader_never_sits_on_a_scan(start, heard):
@@ -29,7 +29,7 @@ def test_the_simulated_reader_never_sits_on_a_scan(start, heard):
     heard.scan = lambda tag: arrived.release()
     reader = start().simulated.reader
     for _ in range(300):
-        reader.send(b"L07\r")
+        reader.send(b"UID 8A4CB512\r")
         assert arrived.acquire(timeout=20)
 
 
@@ -55,7 +55,8 @@ def test_a_stalled_thread_does_not_cut_a_scan_in_two(plug_in):
     with open_port(Reader()) as port:
         reader.send(b"7\r")
         wait_until(lambda: port.in_waiting == 2)
-        assert exchange(port, parser, 1) == (b"7\r", ["L07"])
+        assert exchange(port, parser, 1) == (b"7\r", [])
+        assert exchange(port, parser, 1) == (b"", ["L07"])
 
 
 @pytest.mark.parametrize(
@@ -127,7 +128,7 @@ def test_a_callback_that_raises_loses_no_other_scan_and_shows_no_code(start, hea
         heard.scans.append(tag)
 
     heard.scan = scan
-    start().simulated.reader.send(b"A01\rL07\r")
+    start().simulated.reader.send(models.gm65_scan("A01") + models.gm65_scan("L07"))
     wait_until(lambda: heard.scans == ["L07"])
     assert "KeyError" in heard.statuses[0][1]
     assert "A01" not in heard.statuses[0][1]

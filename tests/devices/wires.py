@@ -71,6 +71,11 @@ class Talker(Cable):
     def show(self, tag):
         for _ in range(self._repeats):
             self.send(self.spikes() + self._frame(tag))
+        self._fall_silent()
+
+    def _fall_silent(self):
+        self.now += 1
+        wait_until(lambda: self._parser.deadline == math.inf)
 
     def make_noise(self, tag):
         frame = self._frame(tag)
@@ -80,8 +85,7 @@ class Talker(Cable):
             self.damaged(frame, range(start, end)),
         ):
             self.send(noise)
-            self.now += 1
-            wait_until(lambda: self._parser.deadline == math.inf)
+            self._fall_silent()
 
     def start_to_show(self, tag):
         self.send(self._frame(tag)[:9])

@@ -4,6 +4,7 @@ import random
 import time
 
 from companion.devices.readers.keyboard import keystrokes
+from companion.games.labels import label
 from companion.games.processing import moves as m
 from companion.games.processing import rules
 from tests.support.processing import STARTER, header, play, random_move, real_hands
@@ -34,8 +35,8 @@ class Room:
         wait_until(lambda: until(self.server.view()), f"seat {seat}'s {colour} button to count")
         self.buzzer(seat, colour, False)
 
-    def scan(self, code):
-        for key, down in keystrokes(code + "\r", "fr"):
+    def scan(self, card):
+        for key, down in keystrokes(label("starter", card) + "\r", "fr"):
             self.key("1-1.4", key, down)
 
     def lamp(self, seat):

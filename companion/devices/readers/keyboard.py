@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from companion.config import KeyboardLayout
-from companion.devices.readers.lines import MAX_LINE_BYTES, SILENCE_SECONDS, has_words
+from companion.devices.readers.lines import MAX_LINE_BYTES, SILENCE_SECONDS, may_go_on
 
 # Longer than a serial reader's, as a cordless scanner's keys come in fits and starts.
 PAUSE_SECONDS = 0.5
@@ -98,19 +98,15 @@ class Typist:
         stroke = self._stroke(key, down)
         if stroke is None:
             return b""
-        # A line feed, or the end of a line of words, may be in the middle of a QR code.
-        if stroke == "\t" or (stroke == "\r" and not self._may_go_on()):
+        if stroke in ("\r", "\t") and not may_go_on(self._text() + b"\r"):
             return self.flush() + str(stroke).encode()
         if stroke == "\n" and not self._strokes:
             return b""
         # One more than fits, so that the parser sees a line that is too long and not a shorter code.
         if len(self._strokes) <= MAX_LINE_BYTES:
             self._strokes.append(stroke)
-        self.deadline = now + (SILENCE_SECONDS if stroke in ("\r", "\n") else PAUSE_SECONDS)
+        self.deadline = now + (SILENCE_SECONDS if stroke in ("\r", "\n", "\t") else PAUSE_SECONDS)
         return b""
-
-    def _may_go_on(self) -> bool:
-        return len(self._strokes) < MAX_LINE_BYTES and has_words(self._text() + b"\r")
 
     def flush(self) -> bytes:
         text, self._strokes, self.deadline = self._text(), [], math.inf

@@ -7,6 +7,7 @@ noise that happens to be printable, is only passed on as doubtful: it counts if 
 import binascii
 import math
 import re
+from collections import Counter
 
 from companion.devices.device import DeviceProblem
 from companion.devices.readers.parser import Parser
@@ -35,11 +36,11 @@ _LOOSE_UID = re.compile(
 _ECI_MARKER = re.compile(r"\A(?:\][A-Za-z]\w)?\\\d{6}")
 # A line such as a vCard or a calendar entry has.
 _FIELD = re.compile(rb"(?:\A|(?<=[\r\n]))[A-Za-z-]{3,}:(?!//)\S[^\r\n]*[\r\n]")
-_MAY_GO_ON = re.compile(rb"[^\r\n]\n|\n[^\r\n]+\r\Z|\r[^\r\n]+\r\n\Z")
+_LINE_ENDS = re.compile(rb"[\r\n\t]+")
 # A reader ends every scan alike, so a line end of another kind is part of the code.
 _MIXED_ENDS = re.compile(rb"[^\r\n](?:\r?\n.*[^\r\n]\r|(?:\n|\r(?!\n)).*[^\r\n]\r\n)\Z", re.DOTALL)
-# An id with a digit, a UID, or one of our labels. Any other line is words, which more lines may follow.
-_LIKE_A_CODE = re.compile(r"(?!.*://)\S*\d\S*|[A-F]{8,}|[A-Z]{15}")
+# What the companion prints has one line, so it need not wait for another.
+_OUR_LABEL = re.compile(r"TC[A-Z]{13}")
 _NOT_A_QR_CODE = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\bUID\b|In hex:|\A\s*# ", re.I)
 # A reply that the end of listening cut short, and the marks that some readers put round a code.
 _FRAMING = re.compile(rb"[\x02\x03]\x00{0,2}\Z|\A[\x02\x03]")
@@ -76,17 +77,12 @@ class LinesParser(Parser):
             self.deadline = math.inf
         if data:
             text = self._line + data
-            if self._may_be_one_code(text):
+            if may_go_on(text):
                 self._line, self._gathered_at, self.deadline = text, now, now + GAP_SECONDS
             else:
                 tags += self._take(text, now)
         self.strays = max(0, self._dropped - self._cut_at_opening())
         return tags
-
-    def _may_be_one_code(self, text: bytes) -> bool:
-        if len(text) > MAX_LINE_BYTES or _NOT_A_QR_CODE.search(text):
-            return False
-        return self._gathered_at is not None or bool(_MAY_GO_ON.search(text)) or has_words(text)
 
     def _take(self, text: bytes, now: float) -> list[str]:
         self._gathered_at = None
@@ -97,7 +93,7 @@ class LinesParser(Parser):
 
     def _as_one_code(self) -> bytes | None:
         """The gathered lines without their spaces and line ends, if they are all one QR code."""
-        text = self._line
+        text = _unframed(self._line)
         if not _MIXED_ENDS.search(text) and len(_FIELD.findall(text)) < 2 and not _would_fall_apart(text):
             return None
         return b"".join(text.split()) + b"\r"
@@ -193,22 +189,28 @@ class LinesParser(Parser):
             )
 
 
-def has_words(text: bytes) -> bool:
-    """Whether a line that has ended is unlike a card's code, and so may be part of a longer QR code."""
-    ended = text[: max(text.rfind(b"\r"), text.rfind(b"\n"), 0)]
-    tags = map(normalise_tag, _lines(ended))
-    return bool(_FIELD.search(text)) or not all(map(_LIKE_A_CODE.fullmatch, tags))
+def may_go_on(text: bytes) -> bool:
+    """Whether a line has ended that more lines of the same QR code may follow."""
+    text = _unframed(text)
+    if len(text) > MAX_LINE_BYTES or _NOT_A_QR_CODE.search(text) or not _LINE_ENDS.search(text):
+        return False
+    lines = _lines(text)
+    return len(lines) > 1 or not all(_OUR_LABEL.fullmatch(normalise_tag(line)) for line in lines)
+
+
+def _unframed(text: bytes) -> bytes:
+    return text.removeprefix(GM65_ACK).removeprefix(b"\x02").removesuffix(b"\x03")
 
 
 def _would_fall_apart(text: bytes) -> bool:
-    """Whether it would give several scans that are not a run of cards, which end alike or repeat."""
-    tags = [normalise_tag(line) for line in _lines(text) if not _is_chatter(line) and not _NOISE.search(line)]
-    cards = text.endswith((b"\r", b"\n")) and all(map(_LIKE_A_CODE.fullmatch, tags))
-    return 1 < len(set(tags)) == len(tags) and not cards
+    """Whether it would give several scans, other than those of cards that are reported over and over."""
+    lines = (line for line in _lines(text) if not _is_chatter(line) and not _NOISE.search(line))
+    tags = Counter(map(normalise_tag, lines))
+    return len(tags) > 1 and 1 in tags.values()
 
 
 def _lines(text: bytes) -> list[str]:
-    return [line.strip().decode(errors="replace") for line in text.splitlines() if line.strip()]
+    return [line.strip().decode(errors="replace") for line in _LINE_ENDS.split(text) if line.strip()]
 
 
 def _is_chatter(line: str) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Sequence
 from companion.config import Reader
 from companion.devices.device import Absent, DeviceProblem, Listener
 from companion.devices.readers.keyboard import Typist, keystrokes
-from companion.devices.readers.lines import LinesParser
+from companion.devices.readers.lines import GAP_SECONDS, SILENCE_SECONDS, LinesParser
 from companion.devices.readers.parser import pass_on
 from companion.devices.usb.bus import Bus, Plugged
 from companion.devices.usb.driver import UsbDriver
@@ -75,6 +75,8 @@ class TypingReader(UsbDriver):
 
 class SimulatedScanner:
     """Types what it is sent. It is plugged in by its first key, like any simulated USB device."""
+
+    pause_seconds = SILENCE_SECONDS + 3 * GAP_SECONDS  # Enough to part one scan from the next.
 
     def __init__(self, bus: VirtualBus, settings: Reader) -> None:
         self._bus = bus

@@ -12,6 +12,7 @@ import threading
 import tty
 from pathlib import Path
 
+from companion.devices.readers.lines import GAP_SECONDS
 from companion.devices.readers.models import Pn532Chip
 from companion.errors import Malformed
 from companion.language.message import say
@@ -24,6 +25,8 @@ class SimulatedReader:
 
     A `chip` answers what the host writes, and loses power with the cable.
     """
+
+    pause_seconds = 3 * GAP_SECONDS  # Enough to part one scan from the next.
 
     def __init__(self, port: Path | None = None, chip: Pn532Chip | None = None) -> None:
         self._folder = tempfile.TemporaryDirectory(prefix="companion-")

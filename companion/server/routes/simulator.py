@@ -1,5 +1,6 @@
 """Routes to the far ends of simulated devices."""
 
+import time
 from typing import Annotated, TypeVar
 
 from flask import Blueprint, Response, request
@@ -7,6 +8,7 @@ from msgspec import Meta, Struct
 
 from companion.devices.buttons.router import Port
 from companion.devices.fitted import Devices
+from companion.devices.readers.lines import may_go_on
 from companion.devices.usb.keys import checked_key
 from companion.errors import NotFound
 from companion.language.message import say
@@ -61,7 +63,11 @@ def routes(devices: Devices) -> Blueprint:
     @blueprint.post("/reader")
     def reader() -> Response:
         request.max_content_length = MOST_JSON_BYTES
-        _far_end(simulated.reader).send(request.get_data())
+        far_end, data = _far_end(simulated.reader), request.get_data()
+        far_end.send(data)
+        # A script is quicker than any reader, and its next scan would pass for this one's second line.
+        if may_go_on(data):
+            time.sleep(far_end.pause_seconds)
         return answer()
 
     @blueprint.get("/leds")
