@@ -31,8 +31,11 @@ class Listener(Protocol):
 
     def reader_bytes(self, data: bytes) -> None: ...
 
-    def device_status(self, device: str, problem: Message | None) -> None:
-        """`device` is a Device's name. `problem` is None once it works again."""
+    def device_status(self, device: str, problem: Message | None, *, unfitted: bool = False) -> None:
+        """`device` is a Device's name. `problem` is None once it works again.
+
+        With `unfitted`, the problem is only that this table has no such device, which is no fault.
+        """
 
     def buzzers(self, seats: Collection[int]) -> None:
         """The seats that now have a Buzz! buzzer."""
@@ -56,7 +59,7 @@ class DeviceProblem(Exception):
 
 
 class Absent(DeviceProblem):
-    """The device is not there at all, which is no fault at a table that has another in its place."""
+    """The device is not there at all, which is a fault only at a table that is meant to have it."""
 
 
 class Device(ABC):
@@ -64,6 +67,7 @@ class Device(ABC):
         self.name = name
         self.description = say("devices.not-found-yet")
         self.is_replaced: Callable[[], bool] = lambda: False
+        self.expected = True  # The config asks for it, or it has been here since the start.
         self._listener = listener
         self._problem: Message | None = None
         self._problem_lock = threading.Lock()
@@ -108,16 +112,19 @@ class Device(ABC):
             self._report(DeviceProblem(cause, say("devices.unexpected-fix")), error)
 
     def _report(self, problem: DeviceProblem | None, error: Exception | None = None) -> None:
+        self.expected |= not isinstance(problem, Absent)
         if isinstance(problem, Absent) and self.is_replaced():
             problem = None
+        unfitted = bool(problem) and not self.expected
         said = problem.said if problem else None
         with self._problem_lock:
             if said == self._problem:
                 return
             self._problem = said
-            log.warning("%s: %s", self.name, problem or "working again", exc_info=error)
+            if not unfitted:
+                log.warning("%s: %s", self.name, problem or "working again", exc_info=error)
             try:
-                self._listener.device_status(self.name, said)
+                self._listener.device_status(self.name, said, unfitted=unfitted)
             except Exception:
                 log.exception("The status of the %s could not be passed on", self.name)
 

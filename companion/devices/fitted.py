@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from companion.config import DEFAULT_PINS, GPIOS, Config
+from companion.config import DEFAULT_PINS, GPIOS, Config, Leds, Reader
 from companion.devices.buttons import wiring
 from companion.devices.buttons.driver import PinDriver
 from companion.devices.buttons.libraries import open_library
@@ -195,6 +195,7 @@ class Devices:
         else:
             driver = PinDriver(partial(open_library, settings), self._router, self._listener)
         # A laptop with buzzers has no header, and never asked for one.
+        driver.expected = wiring.expects_pins(self.config, self.data_dir)
         driver.is_replaced = lambda: not settings.wants_pins and bool(self.usb.wiring.keys)
         try:
             driver.wire(wiring.pins_in_use(self.config, self.data_dir))
@@ -213,6 +214,7 @@ class Devices:
             )
             settings = replace(settings, port=str(far_end.port))
         driver = ReaderDriver(settings, self._listener)
+        driver.expected = settings != Reader()
         driver.is_replaced = lambda: self._scanner is not None or self.page.has_scanned
         return driver
 
@@ -240,6 +242,7 @@ class Devices:
             driver = LedDriver(settings, strip, self._listener)
         else:
             driver = LedDriver(settings, partial(open_checked_strip, settings), self._listener)
+        driver.expected = settings != Leds()
         if self._show:
             driver.play(self._show)
         return driver

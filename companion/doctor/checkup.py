@@ -4,10 +4,10 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from companion.config import load_config
+from companion.config import Leds, Reader, load_config
 from companion.devices.buttons.driver import Pins
-from companion.devices.buttons.wiring import pins_in_use
-from companion.devices.device import DeviceProblem
+from companion.devices.buttons.wiring import expects_pins, pins_in_use
+from companion.devices.device import Absent, DeviceProblem
 from companion.doctor import devices, system, usb
 from companion.doctor.findings import Finding, from_problem
 from companion.doctor.machine import Machine
@@ -57,13 +57,21 @@ def check_up(
         "data": lambda: [system.data_format(folder)],
         "address": lambda: [system.address(config)],
     }
+    unasked = {
+        "buttons": not expects_pins(config, folder),
+        "reader": config.reader == Reader(),
+        "leds": config.leds == Leds(),
+    }
     for name, check in checks.items():
         subject = say(f"doctor.subject-{name}")
         try:
             for finding in check():
                 yield subject, finding
         except DeviceProblem as problem:
-            yield subject, from_problem(problem)
+            if isinstance(problem, Absent) and unasked.get(name):
+                yield subject, Finding("skip", say("doctor.optional", cause=problem.cause), problem.fix)
+            else:
+                yield subject, from_problem(problem)
         except OSError as error:
             yield (
                 subject,

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from companion.config import Config
-from companion.devices.buttons.driver import Pins, describe_failures, named_pins
+from companion.devices.buttons.driver import Pins, describe_failures, failure, named_pins
 from companion.devices.buttons.libraries import PinLibrary, open_library
 from companion.devices.device import Absent, DeviceProblem
 from companion.devices.leds.driver import open_strip, spi_chip
@@ -70,7 +70,7 @@ def _try_pins(library: PinLibrary, pins: Pins) -> Iterator[Finding]:
             if library.open(pin, lambda _: None):
                 down.append(pin)
         except Exception as error:
-            failures[pin] = str(error)
+            failures[pin] = failure(error)
     if failures:
         yield from_problem(describe_failures(pins, failures))
     if down:

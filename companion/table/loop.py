@@ -126,9 +126,8 @@ class Loop:
     def reader_bytes(self, data: bytes) -> None:
         self._queue_quietly(lambda _: self.table.monitor.saw_bytes(data))
 
-    def device_status(self, device: str, problem: Text | None) -> None:
-        problems = self.table.problems
-        self._queue(lambda _: problems.update({device: problem}) if problem else problems.pop(device, None))
+    def device_status(self, device: str, problem: Text | None, *, unfitted: bool = False) -> None:
+        self._queue(lambda _: self.table.set_problem(device, problem, unfitted))
 
     def buzzers(self, seats: Collection[int]) -> None:
         self._queue(lambda _: self.table.controls.set_buzzers(seats))

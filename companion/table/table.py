@@ -52,6 +52,7 @@ class Table:
         self.store = store
         self._use_code(table_code(store, config))
         self.problems: dict[str, Text] = {}
+        self._unfitted: dict[str, bool] = {}
         self.screens = Screens(starts)
         self._play = play
         self.lights = Lights(config.leds, play)
@@ -118,6 +119,14 @@ class Table:
         self.screens.publish(shared, owns)
         self._light_up(public, beat, now)
 
+    def set_problem(self, device: str, problem: Text | None, unfitted: bool) -> None:
+        """Screens do not warn of a device that was never fitted."""
+        self._unfitted[device] = unfitted
+        if problem:
+            self.problems[device] = problem
+        else:
+            self.problems.pop(device, None)
+
     def _use_code(self, code: str) -> None:
         self.code, self._code_key = code, code_key(code)
 
@@ -151,7 +160,7 @@ class Table:
             instruction=self.notices.instruction,
             log=(self.notices.log.length, self.notices.log.warnings),
             problems={name: words(each) for name, each in problems.items()},
-            faults=list(problems.values()),
+            faults=[each for name, each in problems.items() if not self._unfitted.get(name)],
             beat=beat,
             coach=bool(match and self.coach.is_on(match)),
             practice=bool(match and match.game.is_practice(match.opening)),

@@ -14,7 +14,7 @@ class Heard:
     def __init__(self):
         self.edges, self.stuck_buttons, self.scans, self.statuses = [], [], [], []
         self.raw = b""
-        self.problems = {}
+        self.problems, self.unfitted = {}, {}
         self.doubts, self.buzzer_seats, self.playing = [], [], False
 
     def edge(self, name, down):
@@ -32,7 +32,8 @@ class Heard:
     def reader_bytes(self, data):
         self.raw += data
 
-    def device_status(self, device, problem):
+    def device_status(self, device, problem, unfitted=False):
+        self.unfitted[device] = unfitted
         problem = problem and words(problem)
         self.statuses.append((device, problem))
         self.problems[device] = problem

@@ -153,12 +153,15 @@ def test_pin_faults_are_named_by_button(pi, lgpio, monkeypatch):
 
 def test_spi_that_is_off(pi, spidev):
     spidev.refusal = errno.ENOENT
+    assert pi.report("warn", "fail") == ""
+    assert "can play without it. There is no /dev/spidev0.0, so SPI is off" in pi.report("skip")
+    pi.write(SERVICE_CONFIG, "leds.count = 60")
     assert "SPI is off" in pi.complaint()
 
 
 def test_a_scanner_that_types_is_named_until_it_is_chosen(pi, linux):
     pi.reader.unplug()
-    assert "No card reader" in pi.complaint()
+    assert pi.report("warn", "fail") == ""
     keyboard = linux.plug("1-1.2", "keypad")
     assert 'If "HID 04d9:1203" is your scanner' in pi.report("warn")
     keyboard.unplug()
@@ -285,6 +288,7 @@ def test_devices_that_the_service_holds_are_not_faults(pi, lgpio):
         assert pi.report("warn", "fail") == ""
         assert pi.report("skip").count("The running table holds") == 2
     pi.reader.unplug()
+    pi.write(SERVICE_CONFIG, 'reader.protocol = "rdm6300"')
     assert "No card reader" in pi.complaint()
 
 

@@ -25,3 +25,11 @@ def test_callers_of_a_stuck_table_are_told_truly_whether_their_work_will_count(t
     assert done == ["begun"]
     with pytest.raises(Unavailable, match="stopping"):
         loop.ask(lambda *_: None)
+
+
+def test_screens_do_not_warn_of_a_device_that_was_never_fitted(table):
+    table.loop.device_status("reader", "There is none.", unfitted=True)
+    table.loop.device_status("leds", "They have failed.")
+    table.wait(0)
+    view = table.view()["table"]
+    assert (view["faults"], list(view["problems"])) == (["They have failed."], ["reader", "leds"])

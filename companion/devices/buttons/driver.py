@@ -10,6 +10,7 @@ from companion.devices.device import Device, DeviceProblem, Listener
 from companion.language.message import Message, say
 
 Pins = Mapping[str, Sequence[int]]
+Failure = tuple[str, Message]  # What the library said of a pin, and the fix.
 
 
 def named_pins(pins: Pins, among: Iterable[int]) -> list[Message]:
@@ -22,13 +23,21 @@ def named_pins(pins: Pins, among: Iterable[int]) -> list[Message]:
     ]
 
 
-def describe_failures(pins: Pins, failures: dict[int, str]) -> DeviceProblem:
-    error = next(iter(failures.values())).replace("'", "").rstrip(".")
+def failure(error: Exception) -> Failure:
+    """Not the error itself, which would keep gpiozero's claim on the pin alive."""
+    text = getattr(error, "strerror", None) or str(error)
+    # Only RPi.GPIO raises a bare RuntimeError, as it does when the kernel is too new for it to watch edges.
+    fix = "devices.rpi-gpio-too-old-fix" if type(error) is RuntimeError else "devices.pin-busy-fix"
+    return text.replace("'", "").rstrip("."), say(fix)
+
+
+def describe_failures(pins: Pins, failures: dict[int, Failure]) -> DeviceProblem:
+    error, fix = next(iter(failures.values()))
     return DeviceProblem(
         say("devices.no-pin-opens", error=error)
         if len(failures) == sum(map(len, pins.values()))
         else say("devices.pin-does-not-open", buttons=named_pins(pins, failures), error=error),
-        say("devices.rpi-gpio-too-old-fix" if "edge detection" in error else "devices.pin-busy-fix"),
+        fix,
     )
 
 
@@ -82,8 +91,7 @@ class PinDriver(Device):
                 # Each pin library has errors of its own, and one bad pin must not cost the others.
                 except Exception as error:
                     if pin in wired:
-                        # Only the text: the error itself would keep gpiozero's claim on the pin alive.
-                        failures[pin] = getattr(error, "strerror", None) or str(error)
+                        failures[pin] = failure(error)
             self._pin_problem = describe_failures(self.pins, failures) if failures else None
             if failures:
                 raise describe_failures(self.pins, failures)

@@ -1,5 +1,6 @@
 """Which button is on which pins: the config's word, else what was learnt, else the reference build."""
 
+import os
 from pathlib import Path
 
 import msgspec
@@ -26,6 +27,11 @@ def damaged(path: Path, error: Exception) -> DeviceProblem:
     return DeviceProblem(
         say("devices.wiring-damaged", path=str(path), error=reason), say("devices.wiring-damaged-fix")
     )
+
+
+def expects_pins(config: Config, data_dir: Path) -> bool:
+    """Whether the owner has given any sign of wiring buttons to this machine."""
+    return config.buttons.wants_pins or os.path.exists(data_dir / WIRING_NAME)  # noqa: PTH110
 
 
 def pins_in_use(config: Config, data_dir: Path) -> Pins:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Protocol
 
-from companion.devices.device import DeviceProblem
+from companion.devices.device import Absent, DeviceProblem
 from companion.language.message import Message, Text, say
 
 BUFFER_SIZE_FILE = Path("/sys/module/spidev/parameters/bufsiz")
@@ -44,7 +44,7 @@ def open_spidev(device: str) -> Any:
     try:
         import spidev
     except ImportError:
-        raise DeviceProblem(say("devices.no-spidev"), say("devices.no-spidev-fix")) from None
+        raise Absent(say("devices.no-spidev"), say("devices.no-spidev-fix")) from None
     numbers = re.fullmatch(r"spidev(\d+)\.(\d+)", Path(device).name)
     if numbers is None:
         raise DeviceProblem(say("devices.not-spi", path=device), say("devices.not-spi-fix"))
@@ -52,7 +52,7 @@ def open_spidev(device: str) -> Any:
     try:
         spi.open(int(numbers[1]), int(numbers[2]))
     except FileNotFoundError:
-        raise DeviceProblem(say("devices.spi-off", path=device), say("devices.spi-off-fix")) from None
+        raise Absent(say("devices.spi-off", path=device), say("devices.spi-off-fix")) from None
     except PermissionError:
         raise DeviceProblem(
             say("devices.forbidden", path=device), say("devices.join-group-fix", group="spi")
