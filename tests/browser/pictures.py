@@ -37,9 +37,10 @@ def shot(page, after_ms=700):
 
 
 def save(name, *shots):
-    """Side by side, each in a frame."""
+    """Side by side, each in a frame. A narrow picture gets margins, or the page would show it huge."""
     width = sum(each.width + 2 * BEZEL + GAP for each in shots) - GAP
-    sheet, left = Image.new("RGBA", (width, max(each.height for each in shots) + 2 * BEZEL)), 0
+    left = max(0, TV[0] - width) // 2
+    sheet = Image.new("RGBA", (width + 2 * left, max(each.height for each in shots) + 2 * BEZEL))
     for each in shots:
         right, bottom = left + each.width + 2 * BEZEL, each.height + 2 * BEZEL
         ImageDraw.Draw(sheet).rounded_rectangle((left, 0, right - 1, bottom - 1), 2 * BEZEL, INK)
