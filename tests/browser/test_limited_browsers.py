@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.playing import TABLET, begin_voting, headline, moves_on, vote
+from tests.browser.playing import TABLET, begin_voting, headline, moves_on, tap, vote
 
 NO_STORAGE = """
 for (const name of ["localStorage", "sessionStorage"]) {
@@ -30,12 +30,28 @@ def sit_and_vote(server, phone):
     moves_on(server, lambda: vote(phone))
 
 
-def test_with_storage_blocked_a_phone_keeps_its_seat_through_reloads_and_other_pages(screens, server):
+def test_with_storage_blocked_a_phone_keeps_its_seat_and_leaves_nothing_for_the_next_site(screens, server):
     phone = screens.open(script=NO_STORAGE)
     sit_and_vote(server, phone)
-    with phone.expect_response("**/api/games*") as answer:
-        phone.goto(screens.url("/history", code=False))
-    assert answer.value.ok
+    seated = phone.locator(".bar").get_by_text("Red")
+    for way_back in (phone.go_back, phone.get_by_role("link", name="To the table").click):
+        tap(phone, "Menu")
+        with phone.expect_response("**/api/games*") as answer:
+            phone.get_by_role("link", name="History").click()
+        assert answer.value.ok
+        way_back()
+        expect(seated).to_be_visible()
+    tap(phone, "Menu")
+    tap(phone, "Language")
+    tap(phone, "Deutsch")
+    expect(phone.get_by_role("button", name="Menü")).to_be_visible()
+
+    phone.route("http://other.test/", lambda route: route.fulfill(content_type="text/html", body="<p>"))
+    phone.evaluate("location.assign('http://other.test/')")
+    phone.wait_for_url("http://other.test/")
+    assert phone.evaluate("[window.name, history.state, document.referrer]") == ["", None, ""]
+    phone.go_back()
+    expect(phone.get_by_role("button", name="Menü")).to_be_visible()
 
 
 def test_the_phone_and_the_display_work_without_newer_features(screens, server):

@@ -17,24 +17,46 @@ export class ApiError extends Error {
 
 export const unanswered = () => new ApiError(0, { code: "offline", said: t("common.no-answer") });
 
-/**
- * Where the browser blocks its storage, along with cookies, the tab's name holds things instead:
- * it lasts through reloads and from page to page, until the tab closes.
- */
-function tabStorage() {
-  const items = new URLSearchParams(window.name);
-  const keep = (change) => (...given) => {
-    items[change](...given);
-    window.name = items.toString();
+/** Opens another of the table's pages. */
+export let visit = (address, replacing) => location[replacing ? "replace" : "assign"](address);
+
+/** Where storage is blocked, the tab's history holds things, as no other site can read that. */
+function historyStorage() {
+  const kept = { ...history.state?.kept };
+  const { pathname } = location;
+  const save = () => history.replaceState({ ...history.state, kept }, "");
+  let last, waiting;
+  function setItem(key, value) {
+    kept[key] = value;
+    clearTimeout(waiting);
+    // Safari limits how often, and typing would go past that.
+    if (key === last && value !== null) waiting = setTimeout(save, 400);
+    else save();
+    last = key;
+  }
+  // An entry that is reloaded keeps its state, and one that a link makes has none.
+  visit = (address, replacing) => {
+    history[replacing ? "replaceState" : "pushState"]({ kept }, "", address);
+    location.reload();
   };
-  return { getItem: (key) => items.get(key), setItem: keep("set"), removeItem: keep("delete") };
+  addEventListener("click", (event) => {
+    const link = event.target.closest("a");
+    if (!link?.getAttribute("href").startsWith("/") || link.pathname === pathname) return;
+    event.preventDefault();
+    visit(link.href);
+  });
+  addEventListener("popstate", () => {
+    save();
+    if (location.pathname !== pathname) location.reload();
+  });
+  return { getItem: (key) => kept[key] ?? null, setItem, removeItem: (key) => setItem(key, null) };
 }
 
 export const storage = (() => {
   try {
-    return window.localStorage ?? tabStorage();
+    return window.localStorage ?? historyStorage();
   } catch {
-    return tabStorage();
+    return historyStorage();
   }
 })();
 

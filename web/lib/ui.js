@@ -1,6 +1,6 @@
 // What every page shares: seats, notices, dialogs and the way in.
 
-import { client, seatToken, stored, tableCode } from "./api.js";
+import { client, seatToken, stored, tableCode, visit } from "./api.js";
 import { mountBoard, say } from "./board.js";
 import { load, loadIcons, loadStyles, loadTemplates } from "./dom.js";
 import { holdTap } from "./taps.js";
@@ -21,7 +21,7 @@ export function speak(code) {
   chosenLanguage.set(code);
   const address = new URL(location);
   address.searchParams.set("lang", code);
-  location.replace(address);
+  visit(address, true);
 }
 
 if (![null, language].includes(chosenLanguage.get()) && !new URL(location).searchParams.has("lang")) speak(chosenLanguage.get());

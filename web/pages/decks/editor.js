@@ -7,6 +7,9 @@ import { Draft } from "./draft.js";
 import { download, print } from "./files.js";
 import { askName } from "./questions.js";
 
+/** Where storage is blocked, the entry also holds the table code. */
+const entryState = () => ({ ...history.state, catchesBack: false });
+
 export class Editor {
   draft = null;
   news = [];
@@ -37,13 +40,13 @@ export class Editor {
     const fresh = new Draft(this, options);
     this.draft = (!fresh.touched && this.#unsaved.get(fresh.id)) || fresh;
     this.#unsaved.delete(fresh.id);
-    history[step](null, "", deckLink(this.deck.name, this.draft.id));
+    history[step](entryState(), "", deckLink(this.deck.name, this.draft.id));
     this.arrive(news);
   }
 
   close(...news) {
     this.draft = null;
-    history.replaceState(null, "", deckLink(this.deck.name));
+    history.replaceState(entryState(), "", deckLink(this.deck.name));
     this.arrive(news);
   }
 

@@ -1,7 +1,7 @@
 // The hardware page. #check is the quick check of every button, and #wiring learns which input each is on.
 // #wiring=PORT also listens to the keyboard on that port.
 
-import { client } from "../../lib/api.js";
+import { client, visit } from "../../lib/api.js";
 import { mount } from "../../lib/dom.js";
 import { takeKeys } from "../../lib/table/keys.js";
 import { attempt, enter, ready } from "../../lib/ui.js";
@@ -87,7 +87,7 @@ function check() {
       finish();
       render();
     },
-    leave: () => (history.length > 1 ? history.back() : location.assign("/")),
+    leave: () => (history.length > 1 ? history.back() : visit("/")),
     all,
     heard: all - missing.length,
     missed: t(missing.some(isJammed) ? "hardware.faulty" : "hardware.missed", { count: missing.length }),

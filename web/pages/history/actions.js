@@ -1,6 +1,6 @@
 // What can be done with a past game.
 
-import { seatToken } from "../../lib/api.js";
+import { seatToken, visit } from "../../lib/api.js";
 import { patiently, saveFile } from "../../lib/files.js";
 import { attempt, confirmed, say } from "../../lib/ui.js";
 import { t } from "../../lib/words.js";
@@ -13,7 +13,7 @@ async function bringToTable(api, path, yes) {
     if (error.code !== "in-progress") throw error;
     return (await confirmed(t("history.room-question"), t("history.room-warning"), yes)) && api.post(path, { abandon: true });
   };
-  if (await attempt(api.post(path).catch(makeRoom))) location.assign(tableLink());
+  if (await attempt(api.post(path).catch(makeRoom))) visit(tableLink());
 }
 
 export const rematch = (api, { id }) => bringToTable(api, `/games/${id}/rematch`, t("history.room-rematch"));

@@ -1,6 +1,6 @@
 // A TV shows four digits until someone at the table types them, and then becomes the display.
 
-import { client, pause, tableCode } from "../../lib/api.js";
+import { client, pause, tableCode, visit } from "../../lib/api.js";
 import { loadIcons, mount } from "../../lib/dom.js";
 
 const POLL_MS = 1500;
@@ -29,7 +29,7 @@ async function waitForCode() {
 async function run() {
   const known = tableCode.get() && (await client(tableCode.get()).get("/view").catch(() => null));
   if (!known) tableCode.set(await waitForCode());
-  location.replace(`/display${location.search}`);
+  visit(`/display${location.search}`, true);
 }
 
 run();
