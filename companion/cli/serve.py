@@ -121,10 +121,10 @@ def _show_dead_thread(loop: Loop, death: threading.ExceptHookArgs) -> None:
 
 def _say_where(address: str, code: str, new_key: str | None, simulate: bool) -> None:
     pages = {"Simulator": "simulator"} if simulate else {}
-    click.echo("The table is ready.")
+    click.echo("The table is ready. Open the first link in a browser. Ctrl+C stops it.")
+    for title, path in (pages | {"Display": "display", "Phones": ""}).items():
+        click.echo(f"  {title + ':':<11}{address}/{path}?code={code}")
     if new_key:
         click.echo(
             f"  Host:      {host_link(address, new_key)}   (keep it: only companion host-key shows it again)"
         )
-    for title, path in (pages | {"Display": "display", "Phones": ""}).items():
-        click.echo(f"  {title + ':':<11}{address}/{path}?code={code}")
