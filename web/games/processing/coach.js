@@ -1,14 +1,16 @@
-// The coach: each rule once, when it first matters, with the cards in play. It knows only what is public.
+// The coach: each rule once, when it first matters, with the cards in play. It tells only what is public.
 
 import { t } from "../../lib/words.js";
 import { FATES, cargo, title } from "./face.js";
 import { leader, nameOf, playerOf } from "./pieces.js";
 
 const READING_MS = 8000;
+// The only lesson that interrupts another, since the game waits for it.
+const FIRST_VOTE = "first-vote";
 const KEPT = "companion.processing.coached";
 
 /** Each lesson's parameters if it matters now, the most pressing first. */
-function lessons({ game, details }) {
+function lessons({ game, details, table, you }) {
   const voter = playerOf(game, game.turn);
   const named = (lot) => lot && { lot: title(details.lots[lot.card]), slot: lot.slot, count: lot.open };
   const find = (test) => voter && named(game.belt.find(test));
@@ -19,12 +21,16 @@ function lessons({ game, details }) {
   const overseer = nameOf(game, game.overseer);
   const vote = details.last_vote;
   const leaving = game.belt.filter((lot) => details.round_end_slots.includes(lot.slot));
+  const people = table.seats.filter(({ seat, bot }) => !bot && playerOf(game, seat)).map(({ seat }) => seat);
+  const passes = Object.keys(you?.passes_to ?? {});
   return {
+    [FIRST_VOTE]: voter && game.turn === you?.seat && game.round === 1 && details.lap === 1 && {},
     pick: game.phase === "pick" && !details.describe && {},
     aim: game.round === 1 && {},
-    draft: game.phase === "draft" && {},
+    draft: passes.length > 1 && {},
+    "draft-left": passes.join() === "left" && {},
     vote: find(() => true),
-    bargain: vote && { name: nameOf(game, vote.seat), slot: vote.slot },
+    bargain: vote && people.length > 1 && people.includes(vote.seat) && vote.seat !== you?.seat && { name: nameOf(game, vote.seat), slot: vote.slot },
     talk: details.by_tokens && game.phase === "vote" && {},
     tally: tallied && { tally: tallied.text, cargo: cargo(tallied) },
     tie: tied && { tally: tied.text },
@@ -54,9 +60,11 @@ export function lesson(view, screen) {
   const now = performance.now();
   const last = memory.lesson;
   const stays = last && last.phase === game.phase && (last.prompt === prompt || now < last.since + READING_MS);
-  if (!stays) {
-    const known = taught(view, screen);
-    const [name, parameters] = Object.entries(lessons(view)).find(([each, due]) => due && !known.includes(each)) ?? [];
+  const told = taught(view, screen);
+  const [name, parameters] = Object.entries(lessons(view)).find(([each, due]) => due && !told.includes(each)) ?? [];
+  if (!stays || name === FIRST_VOTE) {
+    // One that is interrupted comes again.
+    const known = told.filter((each) => !stays || each !== last.name);
     memory.lesson = name && { name, text: t(`coach.on-${name}`, parameters), phase: game.phase, prompt, since: now };
     if (name) screen.storage.setItem(KEPT, [table.game_id, ...known, name].join(" "));
   }
