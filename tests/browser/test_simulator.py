@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.playing import choose_agenda, headline, moves_on, tap
+from tests.browser.playing import choose_agenda, headline, moves_on, tap, vote
 from tests.support.served import wait_until
 
 
@@ -35,15 +35,41 @@ def test_a_newcomer_plays_against_bots_with_the_simulated_hardware(screens, serv
 
 
 def test_a_newcomer_plays_against_bots_and_starts_afresh(screens, server):
-    page = screens.open("/simulator", (1440, 900))
+    page = screens.open("/simulator", (1366, 650))
     tap(page, "Play against bots")
     phone = page.frame_locator("[title='A phone']")
-    expect(headline(phone)).to_have_text("Choose what to pass.")
+    expect(phone.locator(".lot").first).to_be_visible()
+    server.ok("POST", "/api/bots/hurry")
+    expect(phone.locator(".lesson")).to_contain_text("Tap a lot, then a fate")
+    assert page.locator(".television").bounding_box()["width"] > 900
+    assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
+    moves_on(server, lambda: vote(phone))
+    tap(page, "Buttons and lights")
+    expect(page.get_by_role("button", name="Red free")).to_be_visible()
     tap(page, "Start afresh")
     tap(page, "Watch a game")
     tap(page.get_by_role("dialog", name="Start afresh?"), "Start afresh")
     expect(page.get_by_role("button", name="Skip to the scoring")).to_be_visible()
     expect(headline(phone)).to_have_text("Take a seat, Earthling")
+
+
+def test_the_other_games_start_in_a_click_and_looking_around_clears_a_finished_one(screens, server):
+    page = screens.open("/simulator", (1440, 900))
+    display = page.frame_locator("[title='The display']")
+    tap(page, "Try Rat Race")
+    expect(headline(display)).to_contain_text("is up for review")
+    tap(page, "Start afresh")
+    tap(page, "Try the scoreboard")
+    tap(page.get_by_role("dialog", name="Start afresh?"), "Start afresh")
+    expect(headline(display)).to_have_text("The scores, for the record")
+    # What was said about the last game's seats is not news of this one.
+    assert display.locator(".toast").count() == 0
+
+    server.ok("POST", "/api/moves", {"move": {"do": "finish"}})
+    expect(display.get_by_role("button", name="Play again")).to_be_visible()
+    tap(page, "Start afresh")
+    tap(page, "Look around")
+    expect(headline(display)).to_have_text("The waiting room")
 
 
 def test_a_held_button_gives_a_scanned_card_to_its_seat(screens, server):

@@ -1,7 +1,7 @@
 // A live screen, phone or display: it holds the view, makes moves, and loads the game's parts on demand.
 
 import { client, storage, stored } from "./api.js";
-import { pin } from "./board.js";
+import { hushToasts, pin } from "./board.js";
 import { takeBack } from "./dialogs.js";
 import { load, loadStyles, mount, once, refocus } from "./dom.js";
 import { follow } from "./stream.js";
@@ -97,7 +97,10 @@ export class Screen {
   #receive = (view) => {
     const before = this.view;
     if (view.prompt !== before?.prompt) this.draft = {};
-    if (view.table.game_id !== before?.table.game_id) this.memory = {};
+    if (view.table.game_id !== before?.table.game_id) {
+      this.memory = {};
+      if (before) hushToasts();
+    }
     const { notice } = view.table;
     if (!this.quiet && before && notice && notice.kind !== "instruction" && notice.id !== before.table.notice?.id) {
       say(notice.said, notice.kind);

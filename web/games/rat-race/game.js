@@ -10,6 +10,7 @@ export const settings = "settings.js";
 export const rules = "rules.html";
 export const awaited = ({ details }) => [details.turn];
 export const simulator = ({ details }) => ({ hint: t("rat-rules.simulator", details), piles: [] });
+export const demos = () => [{ label: t("rat-rules.demo"), hint: t("rat-rules.demo-hint"), people: 3 }];
 
 /** Any screen can press for a player who cannot. */
 export function menu({ game, details, you }, screen) {

@@ -1,11 +1,14 @@
 // The simulator's own phones and bots. It reaches no seat that it did not open.
 
-import { client, seatToken } from "../../lib/api.js";
+import { client, seatToken, stored } from "../../lib/api.js";
 import { loadPart } from "../../lib/screen.js";
 import { SEATS, attempt, confirmed, openDialog } from "../../lib/ui.js";
 import { t } from "../../lib/words.js";
 
 const HOLDERS = SEATS.map((number) => `simulator${number}`);
+
+/** Set while the buttons, lights and reader are put away, to leave the display their room. */
+export const screensOnly = stored("simulator.screens-only");
 
 let shown = HOLDERS[0];
 
@@ -47,8 +50,10 @@ export function phones({ table }, screen) {
   };
 }
 
-async function startDemo(screen, game, { bots, watch, settings }) {
+async function startDemo(screen, { game, bots = 0, people = 0, watch, hardware, settings }) {
   const { api } = screen;
+  if (hardware) screensOnly.forget();
+  else screensOnly.set("on");
   const own = await ownSeats();
   shown = null;
   for (const holder of own.keys()) seatToken(holder).forget();
@@ -61,7 +66,8 @@ async function startDemo(screen, game, { bots, watch, settings }) {
     for (const each of seats) if (!staying.includes(each)) await api.delete(`/seats/${each.seat}`);
     const free = SEATS.filter((seat) => !staying.some((each) => each.seat === seat));
     if (!watch && free.length) seatToken(HOLDERS[0]).set((await api.post("/seats", { seat: free.shift() })).token);
-    for (const seat of free.slice(0, bots)) await api.post("/seats", { seat, bot: true });
+    for (const seat of free.splice(0, bots)) await api.post("/seats", { seat, bot: true });
+    for (const seat of free.splice(0, people)) await api.post("/seats", { seat, phone: false });
     await api.post("/games", { game, ...settings });
   } finally {
     shown = HOLDERS[0];
@@ -72,18 +78,25 @@ async function startDemo(screen, game, { bots, watch, settings }) {
 export async function welcome(screen) {
   const lobby = await attempt(screen.api.get("/lobby"));
   if (!lobby) return;
-  const { name } = lobby.games[0];
-  const demos = (await loadPart(name, "demos"))?.() ?? [];
+  const demosOf = async ({ name }) => ((await loadPart(name, "demos"))?.() ?? []).map((demo) => ({ ...demo, game: name }));
+  const demos = (await Promise.all(lobby.games.map(demosOf))).flat();
   openDialog(t("simulator.welcome"), ({ close }) => ({
     template: "welcome",
-    close,
+    lookAround() {
+      close();
+      screensOnly.forget();
+      screen.render();
+      // A finished game would hide the waiting room.
+      const { game, playing } = screen.view.table;
+      if (game && !playing) attempt(screen.api.delete("/games/live"));
+    },
     demos: demos.map((demo, place) => ({
       ...demo,
       style: place === 0 && "primary",
       async start() {
         close();
         if (screen.view.table.playing && !(await confirmed(t("simulator.afresh-title"), t("simulator.afresh-text"), t("simulator.afresh")))) return;
-        attempt(startDemo(screen, name, demo));
+        attempt(startDemo(screen, demo));
       },
     })),
   }));

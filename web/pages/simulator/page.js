@@ -5,7 +5,7 @@ import { Screen, loadPart } from "../../lib/screen.js";
 import { attempt, enter } from "../../lib/ui.js";
 import { t } from "../../lib/words.js";
 import { board } from "./board.js";
-import { phones, welcome } from "./guests.js";
+import { phones, screensOnly, welcome } from "./guests.js";
 
 const TELEVISION_WIDTH = 1280;
 
@@ -68,11 +68,18 @@ async function run() {
 
   function present(view) {
     const { seats, playing } = view.table;
+    const hardware = !screensOnly.get();
     if (!arrived) queueMicrotask(arrive);
     return {
       ...devices.present(view),
       ...reader(view, screen),
       ...phones(view, screen),
+      hardware,
+      toggleHardware() {
+        if (hardware) screensOnly.set("on");
+        else screensOnly.forget();
+        screen.render();
+      },
       welcome: () => welcome(screen),
       hurry: playing && seats.some((each) => each.bot) && (() => attempt(screen.api.post("/bots/hurry"))),
       hurryLabel: t(seats.every((each) => each.bot) ? "simulator.skip" : "simulator.hurry"),
