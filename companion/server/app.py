@@ -8,7 +8,7 @@ from werkzeug.routing import PathConverter
 
 from companion.config import Config
 from companion.decks.sheets import MOST_BYTES
-from companion.devices.fitted import Devices, Simulated
+from companion.devices.fitted import Devices
 from companion.errors import CompanionError
 from companion.host.machine import HostMachine
 from companion.language.message import say
@@ -80,7 +80,7 @@ def create_app(
         history.routes(loop),
         decks.routes(loop, workers),
         hardware.routes(loop, devices),
-        table.routes(loop, address, simulated=devices.simulated != Simulated()),
+        table.routes(loop, address, devices),
         simulator.routes(devices),
     ):
         api.register_blueprint(routes)

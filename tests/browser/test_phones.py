@@ -188,13 +188,30 @@ def test_the_table_is_shut_down_from_the_menu(screens, config):
         expect(page.get_by_text("Shutting down. Everything is saved.")).to_be_visible()
 
 
+@pytest.mark.parametrize("config", ['[buttons]\ndriver = "none"'])
+def test_a_laptop_with_no_buttons_speaks_of_none_and_can_be_played_on(screens, server, config):
+    server.ok("POST", "/api/seats", {"seat": 2, "bot": True})
+    display = screens.display()
+    with display.context.expect_page() as opened:
+        display.get_by_role("link", name="No phone? Play in this browser").click()
+    expect(display.locator("main")).not_to_contain_text("button")
+    tap(opened.value, "Red")
+
+    tap(display, "Set up a game")
+    display.get_by_label("Scoreboard").check()
+    tap(display, "Remove the bots")
+    tap(display, "Start Scoreboard")
+    expect(display.get_by_text("Tap a total")).to_have_text("Tap a total to add any number.")
+
+
 def test_a_renewed_code_keeps_the_seat_and_shuts_out_the_display(screens, audit):
     screens.allow("status of 401")
     phone, display = screens.phone(1), screens.display(TABLET)
     expect(display.get_by_role("img", name="QR code")).to_be_visible()
     audit(display, "tv-lobby")
     tap(display, "Add player: Blue")
-    display.get_by_role("textbox").fill("Navy")
+    expect(display.get_by_role("textbox")).to_be_focused()
+    display.keyboard.type("Navy")
     audit(display, "tv-add-player")
     tap(display, "Seat them")
     expect(phone.get_by_role("listitem").filter(has_text="Navy")).to_contain_text("No phone")

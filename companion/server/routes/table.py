@@ -4,11 +4,13 @@ from collections.abc import Callable
 
 from flask import Blueprint, Response
 
+from companion.devices.fitted import Devices, Simulated
+from companion.panel import SEATS, button_name
 from companion.server.http import answer, at_table
 from companion.table.loop import Loop
 
 
-def routes(loop: Loop, address: Callable[[], str], simulated: bool) -> Blueprint:
+def routes(loop: Loop, address: Callable[[], str], devices: Devices) -> Blueprint:
     blueprint = Blueprint("table", __name__)
 
     @blueprint.get("/table")
@@ -18,9 +20,15 @@ def routes(loop: Loop, address: Callable[[], str], simulated: bool) -> Blueprint
         code = loop.table.code
         link = f"{address()}/?code={code}"
         qr = segno.make_qr(link, error="m").svg_data_uri(light="#fff", omitsize=True)
-        shuts_down = loop.table.power.turn_off is not None
         return answer(
-            {"code": code, "link": link, "qr": qr, "simulated": simulated, "shuts_down": shuts_down}
+            {
+                "code": code,
+                "link": link,
+                "qr": qr,
+                "simulated": devices.simulated != Simulated(),
+                "buttons": any(devices.can_press([button_name(seat, "free")]) for seat in SEATS),
+                "shuts_down": loop.table.power.turn_off is not None,
+            }
         )
 
     @blueprint.post("/table/code")

@@ -28,7 +28,7 @@ export default function display(view, screen) {
       seat,
       name: nameOf(game, seat),
       fate: key,
-      how: hold ? t("rat-race.hold", { key: keyName }) : keyName,
+      how: screen.hasButtons && (hold ? t("rat-race.hold", { key: keyName }) : keyName),
       label,
       optional: seat !== details.turn,
       run: move ? pressable(meaning) && (() => screen.move(move)) : () => chooseSchema(screen, seat),

@@ -10,6 +10,7 @@ const LATEST_ENTRIES = 5;
 export const settings = "settings";
 export const rules = "rules.html";
 export const simulator = () => ({ hint: t("pad-setup.simulator"), piles: [] });
+export const demos = () => [{ label: t("pad-setup.demo"), hint: t("pad-setup.demo-hint"), people: 2 }];
 
 export function sound(view) {
   const sides = standings(view, {});
@@ -68,6 +69,7 @@ export function display(view, screen) {
     entries: running ? entries(view, screen, shown.sides, details.rows).slice(0, LATEST_ENTRIES) : [],
     earlier: earlier(screen, last?.row > (running ? LATEST_ENTRIES : rows.length)),
     hint: game.phase === "play" && !screen.replay && !(running && last) && t(running ? "pad.hint-total" : "pad.hint-grid"),
+    buttonsHint: screen.hasButtons ? t(running ? "pad.buttons-total" : "pad.buttons-grid") : "",
   };
 }
 

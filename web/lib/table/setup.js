@@ -6,11 +6,12 @@ import { t } from "../words.js";
 
 /** With no `colour` to go by, a name is needed. */
 function askName(title, colour, seat) {
-  openDialog(title, ({ close }) => ({
+  const { backdrop } = openDialog(title, ({ close }) => ({
     template: "seat-player",
     colour,
     submit: async (event) => (await attempt(seat(event.target.elements.player.value))) && close(),
   }));
+  backdrop.querySelector("input").focus();
 }
 
 export function seatPlayer({ api }, seat) {
@@ -49,6 +50,17 @@ async function addBots({ api, view }, wanted) {
   const { seats } = view.table;
   const free = SEATS.filter((seat) => !seats.some((each) => each.seat === seat));
   for (const seat of free.slice(0, wanted - seats.length)) await attempt(api.post("/seats", { seat, bot: true }));
+}
+
+async function removeBots({ api, view }) {
+  for (const { seat } of view.table.seats.filter(({ bot }) => bot)) await attempt(api.delete(`/seats/${seat}`));
+}
+
+/** What one tap can do about the seating. */
+function remedy(screen, { players: [fewest], bots }) {
+  const { seats } = screen.view.table;
+  if (bots) return seats.length < fewest && { label: t("setup.add-bots"), run: () => addBots(screen, fewest) };
+  return seats.some(({ bot }) => bot) && { label: t("setup.remove-bots"), run: () => removeBots(screen) };
 }
 
 export async function setUp(screen) {
@@ -104,7 +116,7 @@ export async function setUp(screen) {
       rules: screen.opener("menu", "showRules", game),
       obstacle: inTheWay,
       blocked: Boolean(inTheWay) || !settings || fields.some((field) => !chosenOption(field, values)),
-      addBots: offer.bots && table.seats.length < offer.players[0] && (() => addBots(screen, offer.players[0])),
+      remedy: remedy(screen, offer),
       start: () => attempt(screen.api.post("/games", request)),
     };
   });

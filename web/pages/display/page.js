@@ -42,6 +42,8 @@ function sound(view) {
 function present(view) {
   const about = screen.fetched("about", () => screen.api.get("/table"));
   const wifi = screen.fetched("wifi", () => screen.api.get("/wifi"));
+  const buttons = screen.fetched("buttons", () => load("/web/lib/table/buttons"))?.present(view, screen);
+  screen.hasButtons = Boolean(about?.buttons || view.table.buzzers.length || buttons?.on);
   return {
     ...screen.lobby(),
     about,
@@ -54,7 +56,9 @@ function present(view) {
     toLobby: () => attempt(screen.api.delete("/games/live")),
     part: screen.part("display"),
     sound: sound(view),
-    buttons: screen.fetched("buttons", () => load("/web/lib/table/buttons"))?.present(view, screen),
+    buttons,
+    hasButtons: screen.hasButtons,
+    how: t(screen.hasButtons ? "display.how" : "display.how-by-phone"),
   };
 }
 
