@@ -1,11 +1,15 @@
 """The names of the buttons and lights on the table, which games and devices both use."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 SEATS = (1, 2, 3, 4, 5, 6)
 SEAT_KEYS = ("process", "probe", "free")
 # A seat that has these too needs no buttons in the middle. Pressed together, they are Undo.
 EXTRA_SEAT_KEYS = ("next", "doubler")
+# A seat that lacks them presses two of its three together.
+PAIRS = {"next": ("process", "probe"), "doubler": ("probe", "free")}
 SLOTS = ("A", "B", "C", "D", "E")
 TRACKS = ("vp", "mad")
 
@@ -15,6 +19,13 @@ class Button(Struct, frozen=True):
 
     seat: int | None
     key: str
+
+
+class Fittings(Struct, frozen=True):
+    """What a table has, as far as its printed instructions differ."""
+
+    buttons: Literal["with-slots", "buzzers", "five-a-seat", "three-a-seat"] = "with-slots"
+    reader: bool = True
 
 
 def slot_name(slot: str) -> str:

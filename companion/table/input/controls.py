@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from companion.errors import CompanionError, Refusal
 from companion.games.protocol import Gesture, Holder, NeedsHolder
 from companion.language.message import say
-from companion.panel import BUTTONS, EXTRA_SEAT_KEYS, Button, confirming_buttons
+from companion.panel import BUTTONS, EXTRA_SEAT_KEYS, PAIRS, SEAT_KEYS, Button, confirming_buttons
 from companion.table.input.debounce import Debouncer, Kind
 from companion.table.input.repeats import RepeatFilter
 from companion.table.lights.scenes import Cues
@@ -51,6 +51,7 @@ class Controls:
         self._answered: set[Button] = set()  # Down, and already acted on.
         self._used_to_scan: set[Button] = set()
         self._undoing: dict[int, float] = {}  # For each seat with both extra keys down, when that acts.
+        self._pairing: int | None = None  # The seat that is choosing with pairs of its buttons.
         self._repeats = RepeatFilter()
         self._scan_was_ownerless = False
         self._may_stand_until: dict[int, float] = {}
@@ -204,6 +205,8 @@ class Controls:
             return True
         if button.seat and button.key in EXTRA_SEAT_KEYS:
             return self._seat_undo(gesture, button.seat, now)
+        if button.seat and gesture.kind == "tap" and self._pair(button, button.seat):
+            return True
         if button.seat and button.key != "probe" and self._seating.waiting_claim(button.seat):
             pair = confirming_buttons(button.seat)
             if all(each in self._down for each in pair):
@@ -214,7 +217,33 @@ class Controls:
                 # A claim must not be able to silence a seat's buttons, so alone they act on release.
                 self._in_game(Gesture("down", button))
             return True
+        return self._waits_for_pair(gesture)
+
+    def _pair(self, released: Button, seat: int) -> bool:
+        """Two buttons that meant nothing to the game when pressed, and held no scan, stand for a third."""
+        if not (self._lifecycle.playing and self._lifecycle.match_of(seat)):
+            return False
+        # One of the pair may stay down while the other is tapped again.
+        spent = self._used_to_scan | (set() if self._pairing == seat else self._answered)
+        others = [each for each in self._down if each.seat == seat and each not in spent]
+        keys = {each.key for each in (released, *others)}
+        for key, pair in PAIRS.items():
+            if keys == set(pair):
+                self._answer(*others)
+                self._in_game(Gesture("tap", Button(seat, key)))
+                self._pairing = seat
+                return True
         return False
+
+    def _waits_for_pair(self, gesture: Gesture) -> bool:
+        """After a pair, a press may be the start of another, so it votes only on release."""
+        button, match = gesture.button, self._lifecycle.match
+        if not (button.key in SEAT_KEYS and button.seat == self._pairing and match and match.choice.slot):
+            return False
+        if gesture.kind == "tap":
+            self._in_game(Gesture("down", button))
+            self._pairing = None
+        return True
 
     def _seat_undo(self, gesture: Gesture, seat: int, now: float) -> bool:
         """A thumb that rolls from one key to the other holds both for a moment, and means two presses."""

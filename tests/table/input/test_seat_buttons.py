@@ -115,3 +115,47 @@ def test_a_seats_undo_works_in_rat_race_too(table):
     assert table.record != start
     hold_both(table, button["seat"], seconds=1)
     assert table.record == start
+
+
+def together(table, *keys, seat=1):
+    for key in keys:
+        table.down(f"seat{seat}-{key}")
+    for key in keys:
+        table.up(f"seat{seat}-{key}")
+
+
+def test_three_buttons_are_enough_to_choose_double_and_vote(table):
+    ready_to_vote(table)
+    together(table, "process", "probe")
+    together(table, "probe", "process")
+    together(table, "free", "probe")
+    together(table, "process", "probe", seat=2)
+    assert (chosen(table), votes(table)) == (("B", True), [])
+    table.press("seat1-probe")
+    assert votes(table) == [{"do": "vote", "seat": 1, "lot": "L02", "fate": "probe", "doubled": True}]
+
+
+def test_one_of_a_pair_may_stay_down_while_the_other_steps(table):
+    ready_to_vote(table)
+    table.down("seat1-probe")
+    table.press("seat1-process", "seat1-process", "seat1-process")
+    table.up("seat1-probe")
+    assert (chosen(table), votes(table)) == (("C", False), [])
+
+
+def test_a_pair_that_is_held_for_a_scan_neither_steps_nor_votes(table):
+    ready_to_vote(table)
+    together(table, "process", "probe")
+    table.down("seat1-process")
+    table.scan("A01", holding=1)
+    table.up("seat1-process")
+    assert (chosen(table), votes(table)) == (("A", False), [])
+
+
+def test_a_pair_does_not_give_the_seat_to_a_phone_that_asks_for_it(table):
+    ready_to_vote(table)
+    table.call("POST", "/api/seats", {"seat": 1})
+    together(table, "process", "probe")
+    together(table, "probe", "process")
+    assert table.view()["table"]["seats"][0]["claimed"]
+    assert (chosen(table), votes(table)) == (("B", False), [])
