@@ -114,7 +114,7 @@ def _check_pins(devices: Devices, pins: Pins) -> None:
 def _use_pins(devices: Devices, pins: Pins) -> None:
     assert devices.pins
     with _saving():
-        save_pins(pins, devices.data_dir)
+        save_pins(pins, devices.config, devices.data_dir)
     devices.pins.wire(pins)
 
 

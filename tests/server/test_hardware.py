@@ -3,6 +3,7 @@ import json
 import pytest
 
 from companion.config import Buttons, Config, Leds
+from companion.devices.buttons.wiring import pins_in_use
 from companion.games.lights import BLACK, WHITE
 from companion.panel import Segment
 from companion.table.selftest.monitor import IDLE_SECONDS, LEASE_SECONDS
@@ -174,11 +175,15 @@ def test_wiring_with_a_pin_used_twice_is_refused_by_name(table):
     assert not (table.folder / "button-pins.json").exists()
 
 
-def test_saving_says_when_the_config_will_win(tmp_path):
-    table = Scenario(tmp_path, Config(buttons=Buttons(pins={"undo": 4})))
-    answers = [table.call("PUT", "/api/hardware/wiring", {"pins": {"undo": pin}}).json for pin in (5, 4)]
+def test_learnt_wiring_outlasts_the_configs_pins_until_those_are_changed(tmp_path):
+    config = Config(buttons=Buttons(pins={"undo": 4}))
+    table = Scenario(tmp_path, config)
+    answer = table.call("PUT", "/api/hardware/wiring", {"pins": {"undo": 5}}).json
     table.close()
-    assert answers == [{"until_restart": True}, {"until_restart": False}]
+    assert (answer, pins_in_use(config, table.folder)) == ({"until_restart": False}, {"undo": [5]})
+    assert pins_in_use(Config(buttons=Buttons(pins={"undo": 6})), table.folder) == {"undo": [6]}
+    (table.folder / "button-pins.json").unlink()
+    assert pins_in_use(config, table.folder) == {"undo": [4]}
 
 
 def test_wiring_is_learnt_from_bare_pins_and_a_game_gives_the_buttons_back(server):

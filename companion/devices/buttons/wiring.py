@@ -1,6 +1,7 @@
-"""Which button is on which pins: the config's word, else what was learnt, else the reference build."""
+"""Which button is on which pins: the config's or what was learnt, whichever is later, else the defaults."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -10,8 +11,11 @@ from companion.devices.buttons.driver import Pins
 from companion.devices.device import DeviceProblem
 from companion.errors import Malformed
 from companion.language.message import say
-from companion.paths import WIRING_NAME
+from companion.paths import HOST_FOLDER, WIRING_NAME
 from companion.storage.folder import drafting
+
+# The config's pins as they were when the wiring was last learnt. Any change to them since is the later word.
+_REPLACED = Path(HOST_FOLDER, "replaced-pins.json")
 
 
 def as_lists(pins: dict[str, int]) -> Pins:
@@ -36,7 +40,7 @@ def expects_pins(config: Config, data_dir: Path) -> bool:
 
 def pins_in_use(config: Config, data_dir: Path) -> Pins:
     """Raises DeviceProblem if that would be learnt wiring which is damaged, or clashes with the config."""
-    if config.buttons.pins:
+    if config.buttons.pins and config.buttons.pins != _replaced(data_dir):
         return as_lists(config.buttons.pins)
     path = data_dir / WIRING_NAME
     try:
@@ -44,17 +48,24 @@ def pins_in_use(config: Config, data_dir: Path) -> Pins:
         pins = {name: [each] if isinstance(each, int) else each for name, each in learnt.items()}
         check_wiring(pins, config)
     except FileNotFoundError:
-        return as_lists(DEFAULT_PINS)
+        return as_lists(config.buttons.pins or DEFAULT_PINS)
     except (OSError, ValueError, msgspec.DecodeError, Malformed) as error:
         raise damaged(path, error) from error
     return pins
 
 
-def save_pins(pins: Pins, data_dir: Path) -> None:
+def _replaced(data_dir: Path) -> object:
+    with suppress(OSError, msgspec.DecodeError):
+        return msgspec.json.decode((data_dir / _REPLACED).read_bytes())
+    return None
+
+
+def save_pins(pins: Pins, config: Config, data_dir: Path) -> None:
     save({name: each[0] if len(each) == 1 else each for name, each in pins.items()}, data_dir / WIRING_NAME)
+    save(config.buttons.pins, data_dir / _REPLACED)
 
 
 def save(wiring: object, path: Path) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with drafting(path) as draft:
         draft.write_bytes(msgspec.json.format(msgspec.json.encode(wiring)))

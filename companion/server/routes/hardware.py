@@ -108,7 +108,6 @@ def routes(loop: Loop, devices: Devices) -> Blueprint:
             "buttons": _buttons(devices, table),
             "usb": _usb(devices),
             "pins_are_default": bool(devices.pins and devices.pins.pins == as_lists(DEFAULT_PINS)),
-            "config_has_pins": bool(devices.config.buttons.pins),
             "test": test
             and {
                 "id": test.id,

@@ -9,7 +9,6 @@ from msgspec import Meta, Struct
 
 from companion.devices import rewiring
 from companion.devices.buttons.router import Input, Key, Port
-from companion.devices.buttons.wiring import as_lists
 from companion.devices.fitted import Devices
 from companion.devices.usb.keys import checked_key
 from companion.errors import Forbidden, Malformed
@@ -94,10 +93,7 @@ def routes(loop: Loop, devices: Devices) -> Blueprint:
             between_games(lambda: rewiring.set_inputs(devices, named, by_owner=by_owner))
         else:
             raise Malformed('Send either "inputs" or "pins".')
-        fixed = devices.config.buttons.pins
-        return answer(
-            {"until_restart": bool(fixed and devices.pins and devices.pins.pins != as_lists(fixed))}
-        )
+        return answer({"until_restart": False})
 
     @blueprint.put("/scanner")
     def choose_scanner() -> Response:

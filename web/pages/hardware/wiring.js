@@ -63,10 +63,9 @@ export class Wiring {
 
   async save() {
     const inputs = Object.fromEntries(this.changed().map((button) => [button.name, this.inputsOf(button)]));
-    const saved = await attempt(this.selfTest.api.put("/hardware/wiring", { inputs }));
-    if (!saved) return;
+    if (!(await attempt(this.selfTest.api.put("/hardware/wiring", { inputs })))) return;
     location.hash = "";
-    say(t(saved.until_restart ? "hardware.saved-until-restart" : "hardware.saved"));
+    say(t("hardware.saved"));
   }
 
   tile(button, at) {
@@ -82,7 +81,6 @@ export class Wiring {
     const asked = buttons[at];
     const group = buttons.slice(at).filter(({ seat }) => seat === asked.seat);
     const unfitted = (some) => () => this.go(at + some.length, some.map(({ name }) => [name, null]));
-    const pins = buttons.flatMap((button) => this.inputsOf(button).filter(isPin).slice(-1).map(({ pin }) => `${button.name} = ${pin}`));
     const seat = asked?.seat;
     return {
       asked: asked && askFor(asked),
@@ -105,8 +103,6 @@ export class Wiring {
         this.adding = !this.adding;
         this.selfTest.onChange();
       },
-      overridden: this.selfTest.report.config_has_pins,
-      lines: ["[buttons.pins]", ...pins].join("\n"),
       pods: pods(buttons, (button) => this.tile(button, buttons.indexOf(button))),
     };
   }
