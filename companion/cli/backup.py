@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from companion.cli.options import data_option
+from companion.cli.outputs import give_to_caller
 from companion.storage import archive
 
 
@@ -14,4 +15,5 @@ from companion.storage import archive
 def backup(file: Path, data_dir: Path) -> None:
     """Save games, decks, seats and wiring in one zip file. The table may be running."""
     archive.back_up(data_dir, file)
+    give_to_caller(file)
     click.echo(f"Backed up {data_dir} to {file}. It holds hands and the table code, so keep it to yourself.")

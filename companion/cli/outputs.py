@@ -1,5 +1,7 @@
 """What the commands that make files share."""
 
+import os
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -29,11 +31,20 @@ def refuse_sheet_name(_context: click.Context, _parameter: click.Parameter, path
     return path
 
 
+def give_to_caller(path: Path) -> None:
+    """A private file that is made under sudo would be root's, and its maker could not copy or print it."""
+    with suppress(KeyError, OSError):  # Without sudo, or on a stick that has no owners.
+        os.chown(path, int(os.environ["SUDO_UID"]), int(os.environ["SUDO_GID"]), follow_symlinks=False)
+
+
 def save(path: Path, content: bytes, mode: int = 0o666) -> None:
     """`mode` applies if the file is new."""
     try:
+        new = not path.exists()
         path.touch(mode)
         path.write_bytes(content)
+        if new:
+            give_to_caller(path)
     except OSError as error:
         raise Malformed(f"{path} cannot be written: {error.strerror}. Choose another place.") from None
 

@@ -153,3 +153,13 @@ def test_a_guessed_encoding_is_shown_and_another_can_be_named(run, tmp_path):
     assert [each for each in ("Windows-1252", "Êîðîâû", "--encoding") if each not in said] == []
     assert run("deck", "import", "ru.csv", "--encoding", "cp1251", "--name", "AC/DC").stderr == ""
     assert "Коровы" in run("deck", "export", "AC/DC").stdout
+
+
+def test_files_made_under_sudo_belong_to_whoever_asked(run, monkeypatch):
+    given = []
+    monkeypatch.setenv("SUDO_UID", "1000")
+    monkeypatch.setenv("SUDO_GID", "1001")
+    monkeypatch.setattr("os.chown", lambda path, *owner, **_: given.append((str(path), *owner)))
+    run("table-card", "card.pdf", "--address", "10.42.0.1")
+    run("backup", "table.zip")
+    assert given == [("card.pdf", 1000, 1001), ("table.zip", 1000, 1001)]
