@@ -47,6 +47,7 @@ def table_card(
 ) -> None:
     """Make a PDF that says how to join and play at a table with no screen."""
     from companion.decks.table_card import print_table_card
+    from companion.devices.fittings import fittings
 
     _check_wifi(wifi, password)
     config = load_config(config_in_use(config_path, data_dir))
@@ -54,7 +55,8 @@ def table_card(
     with closing(Store(data_dir, GAMES)) as store:
         code = table_code(store, config)
     link = f"http://{site}/?code={code}"
-    card = print_table_card(paper, site, code, link, WiFi(wifi, password) if wifi else None, language)
+    network = WiFi(wifi, password) if wifi else None
+    card = print_table_card(paper, site, code, link, network, fittings(config, data_dir), language)
     save_pdf(out, card, mode=0o600)
     origin = config_path if config.table_code else data_dir
     click.echo(f"With the table code from {origin}, it leads to {link}")

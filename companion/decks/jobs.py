@@ -4,6 +4,7 @@ from typing import Any
 
 from companion.decks.paper import Grid, WiFi
 from companion.games.deck_format import DeckFormat
+from companion.panel import Fittings
 
 
 def cards_pdf(deck_format: DeckFormat[Any], name: str, deck: object, paper: str, language: str) -> bytes:
@@ -20,7 +21,9 @@ def labels_pdf(
     return print_labels(deck_format, name, deck, grid, outlines=outlines, language=language).finish()
 
 
-def table_card_pdf(paper: str, site: str, code: str, link: str, wifi: WiFi | None, language: str) -> bytes:
+def table_card_pdf(
+    paper: str, site: str, code: str, link: str, wifi: WiFi | None, fittings: Fittings, language: str
+) -> bytes:
     from companion.decks.table_card import print_table_card
 
-    return print_table_card(paper, site, code, link, wifi, language).finish()
+    return print_table_card(paper, site, code, link, wifi, fittings, language).finish()

@@ -1,6 +1,7 @@
 """The card that stands on a table with no screen: how to join, and what the buttons do."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 from segno.helpers import make_wifi_data
 
@@ -9,30 +10,42 @@ from companion.decks.pdf import Document
 from companion.games.faces import AMBER, FAINT, FATE_COLOURS, INK, RULE, WHITE, Box, Code, Icon, Shape, Text
 from companion.language.catalogue import ENGLISH
 from companion.language.message import Message, say
+from companion.panel import EXTRA_SEAT_KEYS, PAIRS, SEAT_KEYS, Fittings
 
 _WIDTH, _HEIGHT = 180.0, 250.0
 _LEFT, _INNER = 10.0, 160.0
+_ROW = 13.6
 
-# Each line: the buttons to draw, with any words between them, and the action's name in the catalogue.
-_HOLD = say("print.key-hold")
-_KEY: tuple[tuple[tuple[Message | str, ...], str], ...] = (
-    (("process", "probe", "free"), "sit"),
-    ((_HOLD, "×2"), "start"),
-    ((say("print.key-scan-lot"),), "flip"),
-    (("A", say("print.key-then"), "probe"), "vote"),
-    ((_HOLD, "free", say("print.key-and-scan")), "pick"),
-    (("undo",), "undo"),
-    ((_HOLD, "undo", "×2"), "shut-down"),
-)
+_HOLD, _THEN, _PHONE = say("print.key-hold"), say("print.key-then"), say("print.key-phone")
+# The keys of a Buzz! buzzer, from top to bottom.
+_BUZZER = {
+    "next": "#e8202a",
+    "probe": "#2f7df6",
+    "process": "#ff8a1e",
+    "free": "#2fbf4f",
+    "doubler": "#ffe21f",
+}
+
+
+class _Line(NamedTuple):
+    action: str
+    buttons: tuple[Message | str, ...]  # Those to draw, with any words between them.
+    how: str | None = None  # Its wording in the catalogue, if that is not named after the action.
 
 
 def print_table_card(
-    paper: str, site: str, code: str, link: str, wifi: WiFi | None, language: str = ENGLISH
+    paper: str,
+    site: str,
+    code: str,
+    link: str,
+    wifi: WiFi | None,
+    fittings: Fittings,
+    language: str = ENGLISH,
 ) -> Document:
     document = Document(paper, say("print.table-card"), language)
     document.add_page()
     page_width, page_height = PAPERS[paper]
-    shapes = (*_frame(), *_joining(site, code, link, wifi), *_key())
+    shapes = (*_frame(), *_joining(site, code, link, wifi), *_key(fittings))
     document.draw(shapes, (page_width - _WIDTH) / 2, (page_height - _HEIGHT) / 2)
     return document
 
@@ -70,30 +83,89 @@ def _panel(
         yield Text(left + 25, 116.5 + index * 7.5, 47, 7.5, value, 12, "Bold")
 
 
-def _key() -> Iterator[Shape]:
+def _lines(fittings: Fittings) -> Iterator[_Line]:
+    usual = "free" if fittings.buttons in ("with-slots", "three-a-seat") else "next"
+    if fittings.buttons == "with-slots":
+        yield _Line("sit", SEAT_KEYS)
+        yield _Line("start", (_HOLD, "doubler"))
+        vote = _Line("vote", ("A", _THEN, "probe"))
+    else:
+        yield _Line("sit", (usual,), "sit-any")
+        yield _Line("start", (_PHONE,), "start-phone")
+        vote = _Line("vote", ("next", _THEN, "probe"), "vote-next")
+    if fittings.reader:
+        yield _Line("flip", (say("print.key-scan-lot"),))
+        yield vote
+        yield _Line("pick", (_HOLD, usual, say("print.key-and-scan")))
+    else:
+        yield _Line("flip", (_PHONE,), "flip-phone")
+        yield vote
+        yield _Line("pick", (_PHONE,), "pick-phone")
+    if fittings.buttons == "with-slots":
+        yield _Line("undo", ("undo",))
+        yield _Line("shut-down", (_HOLD, "undo", "doubler"))
+    elif fittings.buttons != "three-a-seat":
+        yield _Line("undo", (_HOLD, *EXTRA_SEAT_KEYS), "undo-both")
+
+
+def _key(fittings: Fittings) -> Iterator[Shape]:
     yield Text(_LEFT, 141, 60, 9, say("print.buttons"), 17, "Black")
-    yield Text(_LEFT + 60, 142, _INNER - 60, 9, say("print.motto"), 10, colour=FAINT, align="right")
-    for index, (buttons, action) in enumerate(_KEY):
-        top = 151.5 + index * 13.6
+    if fittings.reader:  # The motto is that phones are optional.
+        yield Text(_LEFT + 60, 142, _INNER - 60, 9, say("print.motto"), 10, colour=FAINT, align="right")
+    top, colours = 151.5, _BUZZER if fittings.buttons == "buzzers" else FATE_COLOURS
+    if fittings.buttons != "with-slots":
+        yield from _names(colours, top)
+        top += _ROW
+    if fittings.buttons == "three-a-seat":
+        for index, (key, pair) in enumerate(PAIRS.items()):
+            yield from _buttons((pair[0], "+", pair[1], "=", key), colours, _LEFT + index * 64, top + 1)
+        top += _ROW
+    for action, buttons, how in _lines(fittings):
         yield Box(_LEFT, top, _INNER, 0.25, RULE)
-        yield Text(_LEFT, top, 27, 13.6, say(f"print.action-{action}"), 13, "Black")
-        yield from _buttons(buttons, 39, top + 1.9)
-        yield Text(88, top + 1, 82, 11.8, say(f"print.how-{action}"), 11)
+        yield Text(_LEFT, top, 27, _ROW, say(f"print.action-{action}"), 13, "Black")
+        yield from _buttons(buttons, colours, 39, top + 1.9)
+        yield Text(88, top + 1, 82, 11.8, say(f"print.how-{how or action}"), 11)
+        top += _ROW
 
 
-def _buttons(buttons: tuple[Message | str, ...], left: float, top: float) -> Iterator[Shape]:
+def _names(colours: Mapping[str, str], top: float) -> Iterator[Shape]:
+    for index, key in enumerate(key for key in colours if key in SEAT_KEYS):
+        left = _LEFT + index * 54
+        yield from _buttons((key,), colours, left, top + 1.9)
+        yield Text(left + 12, top, 40, _ROW, say(f"buttons.key-{key}"), 13, "Bold")
+
+
+def _buttons(
+    buttons: tuple[Message | str, ...], colours: Mapping[str, str], left: float, top: float
+) -> Iterator[Shape]:
     for button in buttons:
         width = 10.0
         if isinstance(button, Message):
             width = 11 if len(buttons) > 1 else 17
             yield Text(left, top, width, 10, button, 7.5, "Bold", FAINT, "centre")
-        elif button in FATE_COLOURS:
-            yield Box(left, top, 10, 10, FATE_COLOURS[button], INK, 5)
-            yield Icon(left + 1.7, top + 1.7, 6.6, 6.6, button)
+        elif button in ("+", "="):
+            width = 4
+            yield Text(left, top, width, 10, button, 12, "Black", align="centre")
         else:
-            yield Box(left, top, 10, 10, WHITE, INK, 2.5, 0.5)
-            if button == "undo":
-                yield Icon(left + 2, top + 2, 6, 6, button)
-            else:
-                yield Text(left, top, 10, 10, button, 12, "Black", align="centre")
+            yield from _button(button, colours.get(button), left, top)
         left += width + 2
+
+
+def _button(key: str, colour: str | None, left: float, top: float) -> Iterator[Shape]:
+    yield Box(left, top, 10, 10, colour, INK, 5) if colour else Box(left, top, 10, 10, WHITE, INK, 2.5, 0.5)
+    if key in (*SEAT_KEYS, "undo"):
+        yield Icon(left + 1.7, top + 1.7, 6.6, 6.6, key)
+    elif key == "next":
+        yield Text(
+            left + 0.6,
+            top + 3,
+            8.8,
+            4,
+            say("buttons.key-next"),
+            9,
+            "Black",
+            WHITE if colour else INK,
+            "centre",
+        )
+    else:
+        yield Text(left, top, 10, 10, "×2" if key == "doubler" else key, 12, "Black", align="centre")

@@ -12,6 +12,7 @@ from companion.errors import Refusal
 from companion.games.faces import CARD_HEIGHT, CARD_WIDTH
 from companion.games.labels import label
 from companion.games.processing.cards import FATES, KINDS, Agenda, Deck, Lot, Score
+from companion.panel import Fittings
 
 DOTS_PER_MM = 8
 NAMES = ["Łódź őrült şoför", "Þórður Ħal Għargħur", "Αγελάδες", "Корови їдять", "Ŵyn și Čáhppes Ǥ"]
@@ -127,7 +128,9 @@ def test_the_fullest_and_emptiest_cards_stay_within_their_edges_and_scan(decks):
     ],
 )
 def test_the_table_card_carries_its_codes(wifi, wifi_codes):
-    [(_, text, codes)] = pages(print_table_card("letter", "10.42.0.1:8080", "K7QF2M9X", LINK, wifi))
+    [(_, text, codes)] = pages(
+        print_table_card("letter", "10.42.0.1:8080", "K7QF2M9X", LINK, wifi, Fittings())
+    )
 
     assert sorted(codes) == [*wifi_codes, LINK]
     assert "K7QF2M9X" in text

@@ -168,3 +168,18 @@ def test_on_a_pi(serve, monkeypatch):
         wait_until((pi.root / "run/companion/playing").exists)
         assert f"/display?code={server.code}\n" in (pi.root / "run/companion/screen").read_text()
         assert ["update"] not in pi.asked
+
+
+def test_the_table_card_describes_the_buttons_that_the_table_has(serve):
+    server = serve('reader.port = "none"')
+
+    def card():
+        with pypdfium2.PdfDocument(host(server, "POST", "table-card", {}).body) as document:
+            return document[0].get_textpage().get_text_range()
+
+    assert "Press the slot" in card()
+    server.ok("PUT", "/api/simulator/usb/1-1", {"key": "BTN_TRIGGER_HAPPY1", "down": False})
+    wait_until(lambda: server.view()["table"]["buzzers"])
+    text = card()
+    assert "Press Next" in text
+    assert not re.search("slot|[Ss]can|Shut down", text)

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from companion.config import Config
 from companion.devices.fitted import Devices
+from companion.devices.fittings import fittings
 from companion.errors import Refusal
 from companion.host.machine import HostMachine
 from companion.host.pi import Pi
@@ -149,7 +150,8 @@ def routes(
             wifi = PrintedWiFi(card.wifi, card.password or None)
         code = loop.table.code
         link = f"http://{name}/?code={code}"
-        content = workers.run(jobs.table_card_pdf, card.paper, name, code, link, wifi, language())
+        fitted = fittings(devices.config, devices.data_dir, simulated_reader=bool(devices.simulated.reader))
+        content = workers.run(jobs.table_card_pdf, card.paper, name, code, link, wifi, fitted, language())
         return download(content, "application/pdf", "table-card.pdf")
 
     @blueprint.get("/networks")
