@@ -41,6 +41,7 @@ Installs the table companion from this clone, or updates it. Decks, history and 
                      Without this, a first install makes up both.
   --no-hotspot       Never open one.
   --screen           Show the display on a TV that is plugged into HDMI.
+                     A first install does this by itself if one is plugged in and switched on.
   --no-screen        Stop doing that.
   --fonts            Add fonts for printing and showing Japanese and Chinese.
   --reader usb|uart  Where the card reader is wired (at first, usb). uart takes GPIO 14 and 15.
@@ -163,6 +164,9 @@ say_how_to_get_in() {
     if [[ $1 ]]; then
         step "To see the host page's link again: sudo companion host-key"
     else
+        if [[ $screen != on ]]; then
+            step "For a TV on the Pi's HDMI socket, run this again with --screen. For one with a browser, tap 'Connect a TV' on the page below."
+        fi
         step "Open this link on your phone, and keep it. It is the key to settings, Wi-Fi, updates and backups."
         runuser -u companion -- "$opt/current/bin/companion" host-key || warn "Try: sudo companion host-key"
     fi

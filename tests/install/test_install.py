@@ -80,11 +80,21 @@ def test_the_screen_and_fonts_are_added_only_when_asked_for(pi):
         pi.install(*options)
         return {word for line in pi.commands() if line.startswith("apt-get") for word in line.split()}
 
+    pi.write("sys/class/drm/card0-HDMI-A-1/status", "disconnected\n")
     assert not {"cog", "fonts-droid-fallback"} & apt_installs()
     assert {"cog", "fontconfig", "fonts-droid-fallback"} <= apt_installs("--screen", "--fonts")
     assert "cog" in apt_installs()
     assert "systemctl restart companion-screen.service" in pi.commands()
     pi.install("--no-screen")
+    assert not [path for path in pi.files() if "screen" in path]
+
+
+def test_a_tv_that_is_plugged_in_at_the_first_install_shows_the_game(pi):
+    pi.write("sys/class/drm/card0-HDMI-A-1/status", "connected\n")
+    pi.install()
+    assert "systemctl restart companion-screen.service" in pi.commands()
+    pi.install("--no-screen")
+    pi.install()
     assert not [path for path in pi.files() if "screen" in path]
 
 

@@ -6,6 +6,11 @@ screen_script=$root/usr/local/libexec/companion-screen
 
 choose_screen() {
     if [[ ! $screen && -e $screen_script ]]; then screen=on; fi
+    # Only a first install looks for a TV, so that an update never undoes --no-screen.
+    if [[ ! $screen && ! -e ${system_files[shutdown.rules]} ]] && grep -qsx connected "$root"/sys/class/drm/*HDMI*/status; then
+        step "A screen is plugged in, so it will show the game. To stop that, run this again with --no-screen."
+        screen=on
+    fi
 }
 
 configure_screen() {
