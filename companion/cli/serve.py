@@ -90,6 +90,7 @@ def serve(simulate: bool, config_path: Path | None, data_dir: Path, host: str, p
             lambda: f"http://{LOOPBACK}:{port}/display?code={table.code}",
             address,
         )
+        machine.follow_lights(lambda: table.lifecycle.playing, devices.reconfigure)
         server.run()
     if loop.death.done():
         raise Unavailable(

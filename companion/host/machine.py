@@ -7,16 +7,19 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from companion.errors import Unavailable
+from companion.config import Config
+from companion.errors import CompanionError, Unavailable
+from companion.host import wled
 from companion.host.backups import Backups
 from companion.host.key import HostKey
 from companion.host.log import RecentLog, without_secrets
 from companion.host.pi import Pi
 from companion.host.settings import Settings
 from companion.host.wifi import WiFi
-from companion.network import LOOPBACK
+from companion.network import LOOPBACK, address_towards_network
 
 _WATCH_SECONDS = 3.0
+_FOLLOW_SECONDS = 30.0
 _SETTLING_SECONDS = 10.0  # A device that crashes the program does so just after it has started.
 
 
@@ -68,12 +71,22 @@ class HostMachine:
                 lambda: pi.announce(playing(), f"{display_link()}\n{address()} {wifi.status}"),
             )
 
+    def follow_lights(self, playing: Callable[[], bool], apply: Callable[[Config], None]) -> None:
+        def look() -> None:
+            # The network may go while it is being listened to, and the config may be half edited.
+            with suppress(OSError, CompanionError):
+                if self.settings.config.leds.driver == "wled" and not playing():
+                    own_address = address_towards_network(self.listening_on)
+                    wled.follow(self.settings, self.data_dir, own_address, apply)
 
-def _repeat(name: str, work: Callable[[], None]) -> None:
+        _repeat("wled", look, _FOLLOW_SECONDS)
+
+
+def _repeat(name: str, work: Callable[[], None], seconds: float = _WATCH_SECONDS) -> None:
     def run() -> None:
         while True:
             with suppress(Unavailable):  # The installer opens root's socket after the table has started.
                 work()
-            time.sleep(_WATCH_SECONDS)
+            time.sleep(seconds)
 
     threading.Thread(target=run, name=name, daemon=True).start()

@@ -24,6 +24,7 @@ class Controller(Struct, frozen=True):
     host: str
     count: int
     by_rows: bool  # WLED has been told that it drives a panel, and puts the rows in order itself.
+    mac: str = ""
 
 
 class _Matrix(Struct):
@@ -40,6 +41,7 @@ class _Info(Struct):
 
     leds: _Leds
     name: str = "WLED"
+    mac: str = ""
 
 
 def find_controllers(own_address: str, seconds: float = LISTEN_SECONDS) -> list[Controller]:
@@ -62,6 +64,10 @@ def find_controllers(own_address: str, seconds: float = LISTEN_SECONDS) -> list[
             return list(filter(None, pool.map(ask, sorted(names)[:_MOST_CONTROLLERS])))
 
 
+def controller_at(host: str) -> Controller | None:
+    return _describe(host, http.client.HTTP_PORT)
+
+
 def _is_nearby(host: str, own_address: str) -> bool:
     """Anything can announce any address, so the table calls only on those that a home network gives out."""
     address = ip_address(host)
@@ -78,4 +84,6 @@ def _describe(host: str, port: int) -> Controller | None:
     except (OSError, http.client.HTTPException, ValueError, RecursionError):
         return None
     matrix = info.leds.matrix
-    return Controller(info.name[:60], host, info.leds.count, bool(matrix and matrix.h == PANEL_ROWS))
+    return Controller(
+        info.name[:60], host, info.leds.count, bool(matrix and matrix.h == PANEL_ROWS), info.mac[:32]
+    )
