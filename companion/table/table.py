@@ -52,7 +52,7 @@ class Table:
         self.store = store
         self._use_code(table_code(store, config))
         self.problems: dict[str, Text] = {}
-        self._unfitted: dict[str, bool] = {}
+        self.unfitted: dict[str, bool] = {}
         self.screens = Screens(starts)
         self._play = play
         self.lights = Lights(config.leds, play)
@@ -121,7 +121,7 @@ class Table:
 
     def set_problem(self, device: str, problem: Text | None, unfitted: bool) -> None:
         """Screens do not warn of a device that was never fitted."""
-        self._unfitted[device] = unfitted
+        self.unfitted[device] = unfitted
         if problem:
             self.problems[device] = problem
         else:
@@ -160,7 +160,7 @@ class Table:
             instruction=self.notices.instruction,
             log=(self.notices.log.length, self.notices.log.warnings),
             problems={name: words(each) for name, each in problems.items()},
-            faults=[each for name, each in problems.items() if not self._unfitted.get(name)],
+            faults=[each for name, each in problems.items() if not self.unfitted.get(name)],
             beat=beat,
             coach=bool(match and self.coach.is_on(match)),
             practice=bool(match and match.game.is_practice(match.opening)),

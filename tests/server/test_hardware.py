@@ -201,3 +201,10 @@ def test_wiring_is_learnt_from_bare_pins_and_a_game_gives_the_buttons_back(serve
     server.ok("DELETE", "/api/games/live")
     server.press("seat1-probe")
     wait_until(lambda: [each["seat"] for each in server.view()["table"]["seats"]] == [1, 2, 3, 5])
+
+
+@pytest.mark.parametrize("unfitted", [False, True])
+def test_a_device_that_was_never_there_is_not_fitted(table, unfitted):
+    table.loop.device_status("leds", "There are none.", unfitted=unfitted)
+    leds = table.call("GET", "/api/hardware").json["devices"]["leds"]
+    assert (leds["fitted"], leds["said"]["problem"]) == (not unfitted, "There are none.")

@@ -44,7 +44,10 @@ def _devices(devices: Devices, table: Table) -> Json:
     }
     problems = {**table.problems, "reader": _reader_problem(table)}
     return {
-        name: {"fitted": fitted[name], "said": {"in_use": in_use, "problem": problems.get(name)}}
+        name: {
+            "fitted": fitted[name] and not table.unfitted.get(name),
+            "said": {"in_use": in_use, "problem": problems.get(name)},
+        }
         for name, in_use in devices.descriptions().items()
     }
 

@@ -109,8 +109,8 @@ function overview(report) {
     template: "overview",
     playing,
     devices: Object.entries(devices).map(([key, { fitted, said }]) => {
-      const state = said.problem ? "fault" : fitted ? "ready" : "off";
-      return { key, title: t(`hardware.device-${key}`), use: said.in_use, problem: said.problem, state, stamp: t(`hardware.state-${state}`) };
+      const state = said.problem && (fitted || key === "usb") ? "fault" : fitted ? "ready" : "off";
+      return { key, title: t(`hardware.device-${key}`), use: (state === "off" && said.problem) || said.in_use, problem: state === "fault" && said.problem, state, stamp: t(`hardware.state-${state}`) };
     }),
     usb: usbDevices(report, selfTest.api),
     pods: pods(wired(), tile),
