@@ -65,7 +65,7 @@ def test_plurals_follow_the_language(language, alike):
 @pytest.mark.parametrize("language", languages())
 @pytest.mark.parametrize(
     ("key", "label"),
-    [("door.help", "page.invite"), ("processing-refusals.tokens-need-hands", "cards-setup.refereed")],
+    [("sign-in.help", "page.invite"), ("processing-refusals.tokens-need-hands", "cards-setup.refereed")],
 )
 def test_a_control_is_named_by_its_label(language, key, label):
     assert words(say(label), language) in words(say(key), language)

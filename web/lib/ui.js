@@ -70,6 +70,6 @@ export async function enter() {
     tableCode.set(code);
     return ready.then(() => client(code));
   }
-  const [door] = await Promise.all([load("/web/lib/table/door"), ready]);
-  return door.askForCode(refusal);
+  const [form] = await Promise.all([load("/web/lib/table/sign-in"), ready]);
+  return form.askForCode(refusal);
 }

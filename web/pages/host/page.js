@@ -1,7 +1,7 @@
 // The host page. Each subject, such as #wifi, is a function of the page that gives its presenter.
 
 import { call, hostKey, keepKeyFromLink } from "./calls.js";
-import { backup, card, doctor, key, log, power, update } from "./upkeep.js";
+import { backup, card, doctor, key, log, power, update } from "./subjects.js";
 import { lights } from "./lights.js";
 import { settings } from "./settings.js";
 import { wifi } from "./wifi.js";

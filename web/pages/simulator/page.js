@@ -5,7 +5,7 @@ import { Screen, loadPart } from "../../lib/screen.js";
 import { attempt, enter } from "../../lib/ui.js";
 import { t } from "../../lib/words.js";
 import { board } from "./board.js";
-import { phones, screensOnly, welcome } from "./guests.js";
+import { phones, screensOnly, welcome } from "./players.js";
 
 const TELEVISION_WIDTH = 1280;
 

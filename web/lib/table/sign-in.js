@@ -8,7 +8,7 @@ import { t } from "../words.js";
 export function askForCode(refusal) {
   const root = document.createElement("div");
   document.body.prepend(root);
-  const fill = mount(root, "door");
+  const fill = mount(root, "sign-in");
   return new Promise((resolve) => {
     async function submit(event) {
       const code = event.target.elements.code.value.replace(/[^!-~]/g, "");
@@ -16,12 +16,12 @@ export function askForCode(refusal) {
       try {
         await api.get("/view");
       } catch (error) {
-        return fill({ submit, faults: [error.status === 401 ? t("door.wrong") : error.said] });
+        return fill({ submit, faults: [error.status === 401 ? t("sign-in.wrong") : error.said] });
       }
       tableCode.set(code);
       root.remove();
       resolve(api);
     }
-    fill({ submit, faults: [refusal && t("door.old"), refusal?.status === 429 && refusal.said].filter(Boolean) });
+    fill({ submit, faults: [refusal && t("sign-in.old"), refusal?.status === 429 && refusal.said].filter(Boolean) });
   });
 }
