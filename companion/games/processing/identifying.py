@@ -21,6 +21,23 @@ def due_lots(state: State) -> list[str]:
     return [card for card in state.box.lots if card in due]
 
 
+def twin_left(state: State, card: str) -> str | None:
+    """A lot to flip in place of this scanned one, which is out only because a card like it was tapped in."""
+    if state.phase != "flip" or state.scanned.get(card, "") is not None:
+        return None
+    due, face = due_lots(state), state.box.lots[card]
+    # Straight after the tap it is likelier to be the same card, entered by two people.
+    if card in due or (state.last_flip and looks_like(face, state.box.lots[state.last_flip])):
+        return None
+    return next(iter(_alike_lots(state, face, due)), None)
+
+
+def _is_tagged(state: State, card: str) -> bool:
+    """By what the deck knew at the start, which is no secret."""
+    header = state.box.header
+    return not notes.is_unprinted(header.notes.deck_id(card)) or card in header.deck.tags.values()
+
+
 def tags_of(state: State, card: str) -> list[str]:
     """Those besides its id."""
     own = normalise_tag(state.box.header.notes.deck_id(card))
@@ -51,7 +68,8 @@ def place_lot(
     """One of these cards if it fits, or else `blank`, and the moves that give it this face and tag."""
     alike = _alike_lots(state, lot, among)
     if alike and not tag:
-        return alike[0], []
+        # A card that could be scanned is left for its scan.
+        return min(alike, key=lambda card: _is_tagged(state, card)), []
     if alike and tag:
         # The untagged one of two like cards may be out already, if it was tapped in for the other.
         bare = untagged(state, [*alike, *_alike_lots(state, replace(lot, name=""), state.box.lots)], tag)
@@ -114,7 +132,7 @@ def like_agenda(state: State, card: str) -> str:
         each for each in state.box.header.deck.agendas if looks_like(face, each) or looks_like(each, face)
     )
     free = [each.id for each in alike if deck_id(each.id) not in taken]
-    return card if card in free or not free else free[0]
+    return min(free, key=lambda each: (_is_tagged(state, each), each != card), default=card)
 
 
 def describe_agenda(state: State, move: m.DescribeAgenda | m.DescribeOwn) -> list[Move]:

@@ -89,9 +89,13 @@ def _scan_card(
 ) -> Reaction | None:
     if card in state.box.lots or (card is None and tag in _BOX_IDS and tag.startswith("L")):
         on_belt = any(lot.card == card for lot in state.belt)
-        # A card may lie near the reader. But one that was tapped in may have been taken for a card like it.
-        if on_belt and (state.phase != "flip" or state.scanned[card or ""]):
+        # A card may lie near the reader.
+        if on_belt and (state.phase != "flip" or state.scanned[card or ""] == tag):
             return None
+        if card and not choice.question and (twin := identifying.twin_left(state, card)):
+            return Reaction(
+                (m.Flip(twin),), news=say("processing-news.like-lot", lot=title(state.box.lots[card]))
+            )
         return meet_lot(state, choice, card, tag)
     is_agenda = card is not None or tag in _BOX_IDS
     # Someone who borrowed the reader, and has scanned their whole hand, may forget to give it back.

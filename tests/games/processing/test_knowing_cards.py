@@ -193,6 +193,50 @@ def test_a_tag_is_offered_the_untagged_lots_and_makes_no_duplicate(table):
     assert cows_on_belt(table) == [1, 4, 1]
 
 
+def test_tapping_in_a_face_leaves_the_tagged_one_of_two_like_lots_for_its_scan(table):
+    sit_and_begin(table, deck="my-box")
+    table.scan("L01")
+    tap(table, COW)
+    tap(table, COW)
+    again(table, voting="tokens")
+    tap(table, COW | {"id": "L01"})
+    table.post({"do": "send", "card": table.view()["details"]["chosen_lot"]["id"], "fate": "free"})
+    table.scan("L01")
+    assert table.view()["details"]["chosen_lot"]["id"] == "L01"
+
+
+def test_a_scanned_lot_that_was_taken_for_its_twin_is_flipped_aloud_but_not_straight_after_the_tap(table):
+    sit_and_begin(table, deck="my-box")
+    for tag in ("L01", "L02"):
+        table.scan(tag)
+        tap(table, COW)
+    again(table)
+    tap(table, COW)
+    table.scan("L01")
+    assert (cows_on_belt(table), "already" in table.notice) == ([1], True)
+
+    tap(table, HERD)
+    table.scan("L01")
+    assert (cows_on_belt(table), "a second card like it" in table.notice) == ([1, 4, 1], True)
+    table.scan("L01")
+    assert cows_on_belt(table) == [1, 4, 1]
+
+
+def test_tapping_in_a_face_leaves_the_tagged_one_of_two_like_agendas_for_its_scan(table):
+    reveal_two_like_agendas_and_another(table)
+    deck = owned(table)
+    tagged = next(card.id for card in known(deck.agendas) if card.scores[0].vp == 1)
+    table.do(
+        lambda table, _: table.lifecycle.library.put(
+            "my-box", "processing", replace(deck, tags={"AA01": tagged})
+        )
+    )
+    again(table)
+    table.post({"do": "hold", "seat": 1, "card": tagged}, 1)
+    table.scan("AA01", holding=2)
+    assert [len(hand(table, seat)) for seat in (1, 2)] == [1, 1]
+
+
 def test_another_spelling_of_a_tag_finds_its_card(table):
     sit_and_begin(table, deck="my-box")
     table.scan("0012345678")

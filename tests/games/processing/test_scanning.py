@@ -147,7 +147,7 @@ def test_text_that_could_be_chatter_or_half_a_code_counts_only_if_it_can_be_only
     table.do(lambda table, _: table.lifecycle.library.put("odd", "processing", odd))
     sit_and_begin(table, deck="odd")
     parser = LinesParser()
-    parser.feed(b"8A4CB512\r\n", 0)
+    assert parser.feed(b"8A4CB512\r\n", 0) + parser.feed(b"", 0.5) == ["8A4CB512"]
 
     assert parser.feed(sent, 1) + parser.feed(b"", 2) == []
     for doubt in parser.doubtful:
