@@ -109,6 +109,10 @@ def test_a_seat_moves_to_a_new_phone_only_when_another_player_allows_it(screens,
 
     ask()
     audit(neighbour, "phone-claim")
+    neighbour.set_viewport_size({"width": 320, "height": 568})
+    neighbour.evaluate("document.documentElement.style.fontSize = '200%'")
+    for answer in ("Allow", "Refuse"):
+        expect(neighbour.get_by_role("button", name=answer)).to_be_in_viewport(ratio=1)
     tap(neighbour, "Refuse")
     expect(new.get_by_role("group", name="Choose a seat")).to_be_visible()
     ask()

@@ -1,5 +1,6 @@
 """Games with cards on the table: by tokens, learnt as they are met, and mended."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.picker import (
@@ -25,6 +26,11 @@ from tests.support.served import wait_until
 
 COW = {"hipsters": 0, "cows": 1, "spaces": 3}
 PICNIC = {"hipsters": 2, "cows": 1, "spaces": 4, "printed": ["probe"]}
+
+
+@pytest.fixture
+def server(serve, request):
+    return serve(getattr(request, "param", None))
 
 
 def wishing(fate, kind="cows"):
@@ -159,7 +165,7 @@ def test_a_form_stays_with_its_agenda_while_another_is_described(screens, server
     for phone in (red, blue):
         tap(phone, "Tap one in")
         tap(phone, "Leave it sealed")
-        choose_agenda(phone)
+        tap(phone, "Lock it in")
     from_menu(red, "Enter Yellow bot’s agenda")
     choose_agenda_by_face(red, wishing("process"))
 
@@ -201,12 +207,12 @@ def test_a_pick_is_unlocked_without_leaving_the_hand(screens, server):
     server.move({"do": "end-voting"})
     tap(phone, "Tap one in")
     choose_agenda_by_face(phone, server.ok("GET", "/api/cards")["agendas"][0])
-    choose_agenda(phone)
+    tap(phone, "Lock it in")
     tap(phone, "Unlock")
     wait_until(lambda: server.view(1)["you"]["chosen"] is None, "the pick to be withdrawn")
     tap(phone, "Look at your 1 agenda")
     tap(phone, "Not my card")
-    expect(phone.get_by_text("Room for 4 more agendas")).to_be_visible()
+    expect(phone.get_by_text("Choose a card from your real hand")).to_be_visible()
 
 
 def test_a_game_is_mended_from_a_phone(screens, server, audit):
@@ -265,6 +271,29 @@ def test_a_whole_hand_is_tapped_in_at_one_go_and_a_private_face_is_offered_for_c
     skip_ceremony(server)
     tap(phone, "Check against the cards")
     expect(phone.locator(".gallery .tile > .chip")).to_have_text(["Red", "Blue", "Yellow"])
+
+
+@pytest.mark.parametrize("server", ['reader.port = "/dev/no-such-reader"'], indirect=True)
+def test_on_a_short_phone_with_no_reader_each_step_to_the_first_vote_is_in_sight(screens, server):
+    phone = screens.phone(1, size=(390, 664))
+    server.join(2, 3)
+    tap(phone, "Set up a game")
+    phone.get_by_label("We own the boxed game").focus()
+    for key in ("ArrowDown", "ArrowUp"):
+        phone.keyboard.press(key)
+        expect(phone.get_by_role("button", name="Start Processing")).to_be_disabled()
+    phone.keyboard.press("Space")
+    expect(phone.get_by_label("Buttons and phones")).to_be_in_viewport()
+    phone.get_by_label("Red").check()
+    tap(phone, "Start Processing")
+
+    expect(headline(phone)).to_have_text("Flip a lot and tap it in.")
+    for cows in (1, 2, 3, 4):
+        tap_in_lot(phone, COW | {"cows": cows})
+        expect(phone.locator(".lot")).to_have_count(cows)
+        wrong = phone.get_by_role("button", name="Not this card").bounding_box()
+        assert wrong["y"] + wrong["height"] <= phone.locator(".noticeboard").bounding_box()["y"]
+    expect(headline(phone)).to_have_text("Your vote, please.")
 
 
 def test_the_setup_form_asks_for_a_deck_when_the_last_one_has_been_deleted(screens, server):

@@ -45,6 +45,8 @@ export default function display(view, screen) {
   const due = live && Boolean(game.turn);
   const coached = live && !doing.describing && !doing.question && lesson(view, screen);
   const tallies = playing(view, screen);
+  const headline = doing.flipHeadline || details.headline;
+  const hasReader = !view.table?.problems?.reader;
   const winners = game.players.filter((each) => each.outcome === "winner");
   return {
     ...doing,
@@ -52,19 +54,20 @@ export default function display(view, screen) {
     over,
     stage: stage(view),
     endPractice: endPractice(view, screen),
-    headline: details.headline,
-    length: length(details.headline),
+    headline,
+    length: length(headline),
     up: game.turn,
     crowded: Boolean(coached || doing.question),
     crowned: over && scene("winner", winners.map(({ seat }) => `seat${seat}`)),
-    advice: live && !coached && details.advice,
+    advice: live && !coached && (doing.flipAdvice || details.advice),
     lesson: coached,
     review: sheet,
     announced: shown.announced,
     finals: shown.finals,
     form: !sheet && doing.form,
     poster: poster && { title: t(`screen.${poster}-title`), text: t(`screen.${poster}-text`) },
-    byScan: poster === "pick" && details.agendas_from === "scanned",
+    hasReader,
+    byScan: hasReader && poster === "pick" && details.agendas_from === "scanned",
     briefing,
     belt: onBelt && belt(view, screen, due),
     rolled: [{ key: game.belt.map((lot) => lot.card).join() }],

@@ -32,7 +32,7 @@ export function lotFace(lot, votes) {
   const spaces = [...cast.flatMap(([fate, number]) => icons(number, fate)), ...icons(Math.max(open, 0), null)];
   return {
     template: "processing-lot-face",
-    title: title(lot),
+    title: votes && !lot.name ? cargo(lot) : title(lot),
     named: Boolean(lot.name),
     letters: Math.max(8, ...lot.name.split(/[ -]/).map((word) => word.length)),
     riders: KINDS.flatMap((kind) => icons(lot[kind], ONE[kind])),

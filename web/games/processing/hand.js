@@ -124,7 +124,7 @@ export function hand(view, screen) {
       label: t(scanning ? "cards.done-scanning" : "cards.scan-mine"),
       scan: (scanning || !table.problems.reader) && (() => attempt(screen.api.put(`/seats/${seat}/scanning`, { on: !scanning }))),
       tap: async () => (await lazily("picker")).hold(screen, you),
-      note: t(scanning ? "cards.scan-now" : "cards.room", { count: you.room }),
+      note: t(scanning ? "cards.scan-now" : game.phase === "pick" && !you.hand.length ? "real-cards.enter-your-pick" : "cards.room", { count: you.room }),
     },
   };
 }

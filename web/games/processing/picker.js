@@ -5,6 +5,7 @@ import { t } from "../../lib/words.js";
 import { changeDeck } from "./real-cards.js";
 import { FATES, KINDS, ONE, icons, isBlank, pair, picture, title } from "./face.js";
 import { agendaForm, lotForm } from "./forms.js";
+import { rechoose } from "./hand.js";
 import { PAIRS, UNITS, agendaFits, faces, lotFits, points, sameIcons } from "./narrowing.js";
 import { nameOf } from "./pieces.js";
 
@@ -25,6 +26,7 @@ const LOTS = {
     rows: Object.entries(USUAL).map(([field, usual]) => ({
       key: field,
       legend: t(`cards-picker.${field}`),
+      caption: field === "spaces" && t("cards-picker.all-spaces"),
       numbers: [...new Set([...usual, ...cards.map((card) => card[field])])].sort((a, b) => a - b).map((count) => ({
         key: String(count),
         label: t(`cards.${field}`, { count }),
@@ -145,7 +147,7 @@ async function pick(screen, pile, { heading, note, select, move, onlyKnown, star
           redraw();
         }),
         tiles: [...fitting.slice(0, MOST_SHOWN).map((card) => tile(card, true)), ...(isNew ? [tile(whole, false)] : [])],
-        empty: t(onlyKnown || ours ? "cards-picker.none-fits" : "cards-picker.keep-tapping"),
+        hint: !fitting.length && t(isNew ? "cards-picker.tap-if-right" : onlyKnown || ours ? "cards-picker.none-fits" : "cards-picker.keep-tapping"),
         others: [
           ...others.map(({ label, move }) => ({ label, run: () => send(move) })),
           !onlyKnown && !ours && { label: t("cards-picker.type-it"), run: typeIt },
@@ -253,9 +255,9 @@ export function resend(screen, lot) {
 const unshown = (lists, hand = []) => among(lists.agendas, lists.unshown).filter(({ id }) => !hand.some(({ card }) => card === id));
 
 /** For a bot's seat, or for this phone's own, whose whole hand can be entered in one go before the picks. */
-export function hold(screen, { seat, hand, name }) {
+export async function hold(screen, { seat, hand, name }) {
   const sealed = { do: "hold-unknown", seat };
-  return pick(screen, AGENDAS, {
+  const dialog = await pick(screen, AGENDAS, {
     heading: hand ? t("cards-picker.which-agenda") : t("cards-picker.which-for-bot", { name }),
     note: () => (hand ? t("cards-picker.mind-neighbours", { count: screen.view.you.room }) : t("cards-picker.turn-one-up")),
     select: (lists) => unshown(lists, hand && screen.view.you.hand),
@@ -263,6 +265,16 @@ export function hold(screen, { seat, hand, name }) {
     move: (agenda, known) => (known ? { do: "hold", seat, card: agenda.id } : { ...sealed, agenda }),
     others: [{ label: t("cards-picker.leave-sealed"), move: sealed }],
   });
+  if (hand) dialog?.closed.then(() => offerAsPick(screen, hand));
+}
+
+/** A card that is entered during the picks is most likely the pick, so it is shown ready to lock in. */
+function offerAsPick(screen, before) {
+  const { game, you } = screen.view;
+  const added = game?.phase === "pick" && you.hand?.find(({ card }) => !before.some((each) => each.card === card));
+  if (!added) return;
+  if (!you.chosen) screen.set({ card: added.card });
+  rechoose(screen.view, screen);
 }
 
 /** `unknown` is set for a card that the deck did not know when it was entered. */

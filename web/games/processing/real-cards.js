@@ -110,9 +110,12 @@ function byTokens(view, screen) {
 }
 
 export function present(view, screen) {
-  const { game, details } = view;
+  const { game, details, table } = view;
   const { cards } = details;
+  const flipping = game.phase === "flip" && !cards.asked;
   return {
+    flipHeadline: flipping && table.problems.reader && t("real-cards.flip-by-hand"),
+    flipAdvice: flipping && game.round === 1 && !game.belt.length && t("real-cards.first-slot", { slot: details.next_slot }),
     flip: game.phase === "flip" && firstTap(view, screen, t("real-cards.which-was-flipped")),
     flipped: cards.flipped && !cards.asked && flipped(view, screen),
     question: cards.which_deck ? whichDeck(cards.which_deck, screen) : cards.unchecked && unchecked(view, screen),

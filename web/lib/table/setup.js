@@ -30,6 +30,17 @@ function chosenOption({ options, asked }, values) {
   return options.find(agrees) ?? options[0];
 }
 
+const ARROWS = { ArrowUp: -1, ArrowLeft: -1, ArrowDown: 1, ArrowRight: 1 };
+
+/** Until a question has been answered, arrows only go through its options. Space answers it. */
+function moveFocus(event) {
+  const step = ARROWS[event.key];
+  if (!step) return;
+  event.preventDefault();
+  const radios = [...event.target.closest("fieldset").elements];
+  radios[(radios.indexOf(event.target) + step + radios.length) % radios.length].focus();
+}
+
 function gameField(games, chosen) {
   const options = games.map(({ name, title }) => ({ label: title, set: { game: name } }));
   return { legend: t("setup.game"), options, compact: true, note: chosen.blurb };
@@ -100,11 +111,16 @@ export async function setUp(screen) {
       .filter((field) => field.own || field.options.length > 1 || !chosenOption(field, values))
       .map((field) => ({
         ...field,
+        keyed: chosenOption(field, values) ? null : moveFocus,
         key: JSON.stringify(field.legend ?? [field.own.template, field.own.key]),
         options: field.options.map((option) => ({
           ...option,
           chosen: option === chosenOption(field, values),
-          choose: () => choose(option),
+          choose({ target }) {
+            choose(option);
+            // The fields that a first answer brings would otherwise be out of sight.
+            if (!chosenOption(field, values)) target.closest("fieldset").scrollIntoView();
+          },
         })),
       }));
     const inTheWay = obstacle(offer, table.seats);

@@ -49,11 +49,13 @@ function joining({ table }, screen) {
   const place = (seat) => {
     const sitter = table.seats.find((each) => each.seat === seat);
     const name = sitter?.name;
+    const phoneless = sitter && !sitter.phone && !sitter.bot;
     return {
       seat,
       colour: seatColour(seat),
-      taken: Boolean(sitter),
+      taken: Boolean(sitter) && !phoneless,
       status: name ?? t(table.playing ? "seating.free-next-game" : "seating.free"),
+      phoneless,
       async sit() {
         const sure = !sitter?.phone || (await confirmed(t("seating.is-it-yours", { name }), t("seating.has-a-phone"), t("seating.ask")));
         if (sure) await sit(screen, { seat, name: playerName.get() });
@@ -88,6 +90,7 @@ function seated({ table, you }, screen) {
     name,
     handBack: bot && (() => attempt(screen.api.put(`/seats/${seat}/bot`, { on: false }))),
     between: !table.playing && !table.beat && !table.practice,
+    hasButtons: !table.problems.buttons || table.buzzers.length > 0,
     part: screen.part("phone"),
   };
 }
