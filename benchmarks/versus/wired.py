@@ -13,6 +13,7 @@ from typing import Any
 from companion.cli import serve
 from companion.devices.fitted import Devices
 from companion.devices.leds.driver import Animation
+from companion.games.labels import label
 from companion.storage.guarded import GuardedStore
 
 
@@ -55,7 +56,7 @@ class WiredDevices(Devices):
             self._wanted, self._newest, self._lit = None, None, 0.0
             at = time.monotonic()
             if verb == "scan":
-                reader.send(f"{name}\r".encode())
+                reader.send(f"{label('starter', name)}\r".encode())
             else:
                 buttons.set(name, verb == "down")
             print(at, flush=True)
