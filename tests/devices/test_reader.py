@@ -33,6 +33,14 @@ def test_the_simulated_reader_never_sits_on_a_scan(start, heard):
         assert arrived.acquire(timeout=20)
 
 
+def test_the_simulated_reader_makes_no_file_that_a_kill_would_leave_behind(start, heard):
+    reader = start('[reader]\nsimulate = true\nprotocol = "pn532"').simulated.reader
+    reader.chip.card = "8A4CB512"
+    wait_until(lambda: heard.scans)
+    assert reader.port.is_char_device()
+    assert not reader.port.is_symlink()
+
+
 def test_every_byte_value_arrives_unchanged(start, heard):
     start().simulated.reader.send(bytes(range(256)))
     wait_until(lambda: len(heard.raw) >= 256)
@@ -81,8 +89,9 @@ def test_absent_at_boot_then_unplugged_and_back_under_another_name(
     assert "ttyACM1, at 9600 baud" in words(devices.descriptions()["reader"])
 
 
-def test_a_pn532_is_polled_and_set_up_again_after_a_replug(start, heard):
-    reader = start('[reader]\nsimulate = true\nprotocol = "pn532"').simulated.reader
+def test_a_pn532_is_polled_and_set_up_again_after_a_replug(start, heard, plug_in):
+    reader = plug_in(chip=models.Pn532Chip())
+    start(f'[reader]\nport = "{reader.port}"\nprotocol = "pn532"')
     reader.chip.card = "047BCB51962280"
     wait_until(lambda: heard.scans)
     reader.unplug()

@@ -6,7 +6,6 @@ import os
 import select
 import socket
 import struct
-import tempfile
 import termios
 import threading
 import tty
@@ -23,14 +22,14 @@ MAX_WAITING_BYTES = 4_000_000
 class SimulatedReader:
     """Bytes sent before the port is opened, or faster than it is read, wait their turn.
 
+    A `link` to the terminal gives it a name that outlasts a replug.
     A `chip` answers what the host writes, and loses power with the cable.
     """
 
     pause_seconds = 3 * GAP_SECONDS  # Enough to part one scan from the next.
 
-    def __init__(self, port: Path | None = None, chip: Pn532Chip | None = None) -> None:
-        self._folder = tempfile.TemporaryDirectory(prefix="companion-")
-        self.port = port or Path(self._folder.name, "simulated-reader")
+    def __init__(self, link: Path | None = None, chip: Pn532Chip | None = None) -> None:
+        self._link = link
         self.chip = chip
         self._waiting = bytearray()
         self._lock = threading.Lock()
@@ -54,21 +53,25 @@ class SimulatedReader:
             self._waiting.clear()
         if cable is not None:
             thread, doorbell = cable
-            self.port.unlink(missing_ok=True)
+            if self._link:
+                self._link.unlink(missing_ok=True)
             doorbell.close()
             thread.join()
             if self.chip:
                 self.chip.lose_power()
 
-    def replug(self, port: Path | None = None) -> None:
-        """`port` is the name that it comes back under."""
+    def replug(self, link: Path | None = None) -> None:
+        """`link` is the name that it comes back under."""
         self.unplug()
-        self.port = port or self.port
+        self._link = link or self._link
         far_end, near_end = os.openpty()
         tty.setraw(near_end)
         fcntl.ioctl(far_end, termios.TIOCPKT, struct.pack("i", 1))
         os.set_blocking(far_end, False)
-        self.port.symlink_to(os.ttyname(near_end))
+        terminal = Path(os.ttyname(near_end))
+        if self._link:
+            self._link.symlink_to(terminal)
+        self.port = self._link or terminal
         doorbell, bell = socket.socketpair()
         thread = threading.Thread(target=self._carry, args=(far_end, near_end, bell), daemon=True)
         self._cable = thread, doorbell
@@ -76,7 +79,6 @@ class SimulatedReader:
 
     def close(self) -> None:
         self.unplug()
-        self._folder.cleanup()
 
     def _carry(self, far_end: int, near_end: int, bell: socket.socket) -> None:
         opened = False
