@@ -21,6 +21,8 @@ def test_three_phones_and_a_display_play_from_the_draft_to_a_rematch(screens, se
     expect(display.get_by_role("list", name="Seats")).to_contain_text("<b>Blue</b>")
     tap(red, "Set up a game")
     red.get_by_label("We have no cards").check()
+    expect(red.get_by_label("Simpler, for a first game")).to_be_checked()
+    red.get_by_label("With the draft").check()
     audit(red, "phone-setup")
     tap(red, "Start Processing")
 

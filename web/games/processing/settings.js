@@ -10,20 +10,24 @@ const option = (name, set, also) => ({ label: t(`cards-setup.${name}`), hint: t(
 const plain = (name, set) => ({ label: t(`cards-setup.${name}`), set });
 
 /** The first game's question. Its answer sets the deck and the dealing, which can still be changed below it. */
-const BOX = {
-  legend: t("cards-setup.box"),
-  asked: "box",
-  options: [
-    option("own", { box: "own" }, { deck: "my-box", ...REAL }),
-    option("printed", { box: "printed" }, { deck: "starter", ...REAL }),
-    option("none", { box: "none" }, { deck: "starter", ...DEALT }),
-  ].map((answer) => ({ ...answer, remembered: true })),
-};
+function boxField({ box }) {
+  // A table that has never had any cards has probably never played.
+  const newcomers = box ? {} : { rules: "intro", mini_races: null };
+  return {
+    legend: t("cards-setup.box"),
+    asked: "box",
+    options: [
+      option("own", { box: "own" }, { deck: "my-box", ...REAL }),
+      option("printed", { box: "printed" }, { deck: "starter", ...REAL }),
+      option("none", { box: "none" }, { deck: "starter", ...DEALT, ...newcomers }),
+    ].map((answer) => ({ ...answer, remembered: true })),
+  };
+}
 
 export default function settings({ values, options, table, deck }) {
-  if (!values.box) return [BOX];
+  if (!values.box) return [boxField(values)];
   return [
-    BOX,
+    boxField(values),
     values.lots !== "dealt" && {
       legend: t("cards-setup.voting"),
       options: [option("refereed", { voting: "refereed" }), option("tokens", { voting: "tokens" })],
