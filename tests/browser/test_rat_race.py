@@ -70,7 +70,7 @@ def test_a_whole_game_on_four_phones(screens, server, audit):
         for scene in range(3):
             watched = first and scene == 0
             if watched:
-                tap(phones[worker], "Put the job on screen")
+                tap(phones[worker], "Type in the real job")
                 phones[worker].get_by_label("The job, in a few words").fill("Night porter")
                 tap(phones[worker], "Put it on screen")
                 expect(display.get_by_text("Night porter")).to_be_visible()
