@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion import panel
-from companion.config import DEFAULT_PINS, Buttons, Config, Leds, Reader, check_pins, load_config
+from companion.config import DEFAULT_PINS, Buttons, Config, Leds, Reader
+from companion.config_file import check_pins, load_config
 from companion.errors import Malformed
 
 MANUAL = (Path(__file__).parents[1] / "docs/config.md").read_text()

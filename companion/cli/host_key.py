@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from companion.cli.options import config_option, data_option
-from companion.config import load_config
+from companion.config_file import load_config
 from companion.errors import NotFound
 from companion.host.key import HostKey, host_link
 from companion.network import local_address

@@ -9,7 +9,7 @@ import click
 from companion.cli.games import GAMES
 from companion.cli.options import config_option, data_option
 from companion.cli.outputs import FILE, language_option, paper_option, save_pdf
-from companion.config import load_config
+from companion.config_file import load_config
 from companion.decks.paper import WiFi
 from companion.errors import Malformed
 from companion.network import LOOPBACK, local_address

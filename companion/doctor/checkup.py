@@ -4,7 +4,8 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from companion.config import Leds, Reader, load_config
+from companion.config import Leds, Reader
+from companion.config_file import load_config
 from companion.devices.buttons.driver import Pins
 from companion.devices.buttons.wiring import expects_pins, pins_in_use
 from companion.devices.device import Absent, DeviceProblem

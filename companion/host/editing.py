@@ -5,7 +5,7 @@ from typing import Any
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
-from companion.config import parse_toml
+from companion.config_file import parse_toml
 from companion.errors import Refusal
 from companion.language.message import say
 

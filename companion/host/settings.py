@@ -10,7 +10,8 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from companion.config import Config, check_names, convert_config, load_config, parse_toml, read_text
+from companion.config import Config
+from companion.config_file import check_names, convert_config, load_config, parse_toml, read_text
 from companion.errors import CompanionError, Malformed, Refusal, Unavailable
 from companion.host.fields import Field, config_fields
 from companion.host.files import save

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import gpiozero.pins.local
 import pytest
 
-from companion.config import load_config
+from companion.config_file import load_config
 from companion.devices import device
 from companion.devices.buttons import libraries
 from companion.devices.fitted import Devices

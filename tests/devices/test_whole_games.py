@@ -11,7 +11,8 @@ import pytest
 from msgspec.structs import replace
 
 from companion.cli.games import GAMES
-from companion.config import DEFAULT_PINS, load_config
+from companion.config import DEFAULT_PINS
+from companion.config_file import load_config
 from companion.devices.fitted import Devices
 from companion.devices.readers import models
 from companion.games.lights import SEAT_COLORS

@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 from gpiozero.pins.mock import MockFactory
 
-from companion.config import DEFAULT_PINS, load_config
+from companion.config import DEFAULT_PINS
+from companion.config_file import load_config
 from companion.panel import BUTTONS, default_segments
 from hardware.drawings.wiring import CHIP_PINS, SEAT_GATES
 

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from companion.config import load_config
+from companion.config_file import load_config
 from tests.install.tools import INSTALLER, copy_of_project, require
 
 CONFIG = "boot/firmware/config.txt"

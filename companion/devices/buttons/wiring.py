@@ -6,7 +6,8 @@ from pathlib import Path
 
 import msgspec
 
-from companion.config import DEFAULT_PINS, Config, check_pins
+from companion.config import DEFAULT_PINS, Config
+from companion.config_file import check_pins
 from companion.devices.buttons.driver import Pins
 from companion.devices.device import DeviceProblem
 from companion.errors import Malformed

@@ -5,7 +5,8 @@ from typing import Annotated
 from flask import Blueprint, Response
 from msgspec import Meta, Struct
 
-from companion.config import Leds, check_board
+from companion.config import Leds
+from companion.config_file import check_board
 from companion.host.machine import HostMachine
 from companion.network import address_towards_network
 from companion.panel import SEATS

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from companion.config import convert_config
+from companion.config_file import convert_config
 from companion.devices import rewiring
 from companion.devices.buttons.router import Key
 from companion.devices.readers.keyboard import keystrokes

@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from companion.config import Config, Leds, convert_config
+from companion.config import Config, Leds
+from companion.config_file import convert_config
 from companion.errors import Malformed
 from companion.games.lights import BLACK, GOLD, SEAT_COLORS, Scene, dim
 from companion.table.lights.preview import preview
