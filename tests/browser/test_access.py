@@ -54,6 +54,7 @@ def test_a_whole_game_by_keyboard_announces_the_play_and_no_secret(screens, serv
     server.join(2, 3)
     operate(phone, "main > .primary")
     operate(phone, "[type=radio]:not([name=Game])", "ArrowUp")
+    phone.keyboard.press("Space")
     operate(phone, "[name=Rules]:checked", "ArrowUp")  # From Intro to Full, for the draft.
     operate(phone, "[role=dialog] footer .primary:enabled")
     expect(headline(phone)).to_have_text("Choose what to pass.")
