@@ -52,10 +52,10 @@ class SimulatedReader:
             cable, self._cable = self._cable, None
             self._waiting.clear()
         if cable is not None:
-            thread, doorbell = cable
+            thread, wake_end = cable
             if self._link:
                 self._link.unlink(missing_ok=True)
-            doorbell.close()
+            wake_end.close()
             thread.join()
             if self.chip:
                 self.chip.lose_power()
@@ -72,22 +72,22 @@ class SimulatedReader:
         if self._link:
             self._link.symlink_to(terminal)
         self.port = self._link or terminal
-        doorbell, bell = socket.socketpair()
-        thread = threading.Thread(target=self._carry, args=(far_end, near_end, bell), daemon=True)
-        self._cable = thread, doorbell
+        wake_end, waker = socket.socketpair()
+        thread = threading.Thread(target=self._pass_bytes, args=(far_end, near_end, waker), daemon=True)
+        self._cable = thread, wake_end
         thread.start()
 
     def close(self) -> None:
         self.unplug()
 
-    def _carry(self, far_end: int, near_end: int, bell: socket.socket) -> None:
+    def _pass_bytes(self, far_end: int, near_end: int, waker: socket.socket) -> None:
         opened = False
         try:
             while True:
                 with self._lock:
                     writers = [far_end] if opened and self._waiting else []
-                readable, writable, _ = select.select([far_end, bell.fileno()], writers, [])
-                if bell.fileno() in readable and not bell.recv(4096):
+                readable, writable, _ = select.select([far_end, waker.fileno()], writers, [])
+                if waker.fileno() in readable and not waker.recv(4096):
                     return
                 if far_end in readable:
                     # In packet mode the first byte says what the host did. pyserial ends its opening by
@@ -100,6 +100,6 @@ class SimulatedReader:
                     with self._lock, contextlib.suppress(BlockingIOError):
                         del self._waiting[: os.write(far_end, self._waiting[:1024])]
         finally:
-            bell.close()
+            waker.close()
             os.close(far_end)
             os.close(near_end)
