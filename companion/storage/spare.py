@@ -29,7 +29,7 @@ class Spare:
         self.pending: deque[Sequence[Change]] = deque()
         self._file, self.path = data_dir / folder.FILE_NAME, data_dir / folder.SPARE_NAME
         self._connection: sqlite3.Connection | None = None  # Open while `pending` is all that it lacks.
-        self._identity: tuple[int, ...] = ()
+        self._identity: tuple[int, ...] = ()  # Empty until it has caught up.
         self._erased = True
         self._next_try = 0.0
 
@@ -98,12 +98,13 @@ class Spare:
         try:
             inspection.check(self.path)
             with inspection.judging(self.path):
-                self._copy_differences()
+                spare = self._copy_differences()
         except (inspection.Damaged, inspection.TooNew):
-            self._copy_whole()
-        self._identity, self._erased = folder.identity(self.path), False
+            spare = self._copy_whole()
+        self._erased = schema.empty_log(spare)
+        self._identity = folder.identity(self.path)
 
-    def _copy_differences(self) -> None:
+    def _copy_differences(self) -> sqlite3.Connection:
         self._connection = spare = schema.connect(self.path)
         spare.execute("ATTACH ? AS file", (f"{self._file.absolute().as_uri()}?mode=ro",))
         with spare:
@@ -118,8 +119,9 @@ class Spare:
                 )
                 spare.execute(f"INSERT OR IGNORE INTO main.{name} SELECT * FROM file.{name}")
         spare.execute("DETACH file")
+        return spare
 
-    def _copy_whole(self) -> None:
+    def _copy_whole(self) -> sqlite3.Connection:
         self.close()
         for path in self.path.parent.glob(f"{folder.SPARE_NAME}*"):
             path.unlink()
@@ -127,3 +129,4 @@ class Spare:
             file.set_progress_handler(folder.sync_as_it_grows(draft), 100)
             file.execute("VACUUM INTO ?", (str(draft.absolute()),))
         self._connection = schema.connect(self.path)
+        return self._connection

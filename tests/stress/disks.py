@@ -151,7 +151,11 @@ def run(folder: Path, mounts: bool) -> Figures:
 
 
 @click.command(help=__doc__)
-@click.option("--mounts", is_flag=True, help="Also use small real file systems, which only this rig can see.")
+@click.option(
+    "--mounts/--no-mounts",
+    default=True,
+    help="Also use small real file systems, which only this rig can see.",
+)
 @click.option("--unshared", is_flag=True, hidden=True)
 def main(mounts: bool, unshared: bool) -> None:
     if mounts and not unshared:

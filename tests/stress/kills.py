@@ -1,9 +1,11 @@
 """Kills the table at random moments, and checks that no move is lost or made twice."""
 
 import random
+import statistics
 import threading
 import time
 from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -13,8 +15,6 @@ import click
 from tests.stress import playing
 from tests.stress.served import GONE, Figures, Json, Served, expect, report
 
-_LONGEST_LIFE = 20  # In looks at the position, so that there is time for a few moves on any machine.
-
 
 class Party:
     """Remembers what it was told, as the players would."""
@@ -23,25 +23,28 @@ class Party:
         self.table, self.rng = table, rng
         self.acknowledged: list[tuple[str, Json]] = []
         self.unanswered: tuple[str, Json] | None = None
+        self.took = [0.01]
         self.seen: str | None = None  # The position, unless something has been sent since.
 
-    def play(self) -> None:
-        while True:
-            self.seen = playing.position(self.table)
-            move = playing.choose(self.table, self.rng)
-            if move is None:
-                self.seen = None
-                playing.begin(self.table)
-                continue
-            if self.rng.random() < 0.05 and self.table.view()["table"]["can_undo"]:
-                move = {"do": "undo", "confirm": True}
+    def take_turn(self, sending: Callable[[], None] = lambda: None) -> None:
+        self.seen = playing.position(self.table)
+        move = playing.choose(self.table, self.rng)
+        if move and self.rng.random() < 0.05 and self.table.view()["table"]["can_undo"]:
+            move = {"do": "undo", "confirm": True}
+        sending()
+        if move:
             self.unanswered = f"move-{len(self.acknowledged)}", move
             self.send()
+        else:
+            self.seen = None
+            playing.begin(self.table)
 
     def send(self) -> None:
         assert self.unanswered
         request, move = self.unanswered
+        began = time.monotonic()
         playing.post(self.table, move, request)
+        self.took.append(time.monotonic() - began)
         self.acknowledged.append(self.unanswered)
         self.unanswered = self.seen = None
 
@@ -74,13 +77,14 @@ def run(folder: Path, kills: int, seed: int) -> Figures:
         table.join(1, 2, 3, 4)
         party = Party(table, rng)
         while moments.total() < kills:
-            began = time.monotonic()
-            playing.position(table)
-            life = rng.uniform(0, _LONGEST_LIFE) * (time.monotonic() - began)
-            killer = threading.Timer(life, table.process.kill)
-            killer.start()
+            for _ in range(rng.randint(1, 3)):
+                party.take_turn()
+            # Timed by the moves themselves, so that on any machine most kills land inside one.
+            killer = threading.Timer(rng.uniform(0, 1.5) * statistics.median(party.took), table.process.kill)
             with suppress(*GONE):
-                party.play()
+                party.take_turn(killer.start)
+                while True:
+                    party.take_turn()
             killer.join()
             table.kill()
             landed = party.audit()

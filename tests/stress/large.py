@@ -40,7 +40,13 @@ def _delete_until_there_is_a_spare(table: Served) -> None:
     game_id = 0
     while not (table.data / SPARE_NAME).exists():
         table.ok("DELETE", f"/api/games/{(game_id := game_id + 1)}")
-        time.sleep(1)
+        time.sleep(0.5)
+
+
+def _lose_the_database(table: Served) -> None:
+    (table.data / FILE_NAME).unlink()
+    while not (table.data / FILE_NAME).exists():
+        time.sleep(0.1)
 
 
 def run(folder: Path, games: int) -> Figures:
@@ -58,6 +64,12 @@ def run(folder: Path, games: int) -> Figures:
         figures["seconds until there was a spare"] = round(time.monotonic() - began)
         for path in ("/api/lobby", "/api/decks", "/api/leagues", "/api/games"):
             figures[f"during GET {path}"] = _moves_during(table, partial(_fetch, table, path))
+        began = time.monotonic()
+        figures["while a deleted database is rebuilt"] = _moves_during(
+            table, partial(_lose_the_database, table)
+        )
+        figures["seconds to rebuild it"] = round(time.monotonic() - began)
+        expect(table.call("GET", f"/api/games/{games}/record").status == 200, "The history is not whole.")
         table.expect_no_faults()
     return figures
 

@@ -1,5 +1,6 @@
 """A real `companion serve` on the loopback address, in a scratch folder, and a client for it."""
 
+import compileall
 import copy
 import http.client
 import json
@@ -22,6 +23,8 @@ from typing import Any, NamedTuple, TypeVar
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import Frame, Opcode
 from websockets.sync.client import ClientConnection, connect
+
+import companion
 
 HOST = "127.0.0.1"
 CODE = "RIGTABLE"
@@ -56,6 +59,8 @@ def wait_until(condition: Callable[[], T | None], what: str = "a condition") -> 
 
 
 def report(run: Callable[[Path], Mapping[str, object]]) -> None:
+    # The tables write no bytecode, and would otherwise compile the program at every start.
+    compileall.compile_dir(Path(companion.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory(prefix="rig-") as scratch:
         for name, figure in run(Path(scratch)).items():
             print(f"{name}: {figure}")

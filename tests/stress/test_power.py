@@ -17,7 +17,8 @@ needs_strace = pytest.mark.skipif(not shutil.which("strace"), reason="strace is 
 
 
 def test_kills_lose_no_move_and_repeat_none(tmp_path):
-    assert kills.run(tmp_path, kills=4, seed=1)["kills"] == 4
+    figures = kills.run(tmp_path, kills=4, seed=1)
+    assert figures["moves"] >= figures["kills"] == 4
 
 
 @needs_strace

@@ -24,23 +24,23 @@ def run(folder: Path, pause: float) -> Figures:
     with Served(folder) as table:
         table.start()
         table.join(1, 2, 3, 4)
-        time.sleep(2)
+        time.sleep(1)
         before = _written(table)
         playing.begin(table)
         while playing.play(table, rng, 1):
             moves += 1
             time.sleep(pause)
         played = _written(table)
-        time.sleep(10)
+        time.sleep(6)
         return {
             "moves": moves,
             "kB": (played - before) // 1000,
-            "kB in 10 idle s": (_written(table) - played) // 1000,
+            "kB in 6 idle s": (_written(table) - played) // 1000,
         }
 
 
 @click.command(help=__doc__)
-@click.option("--pause", default=0.7, help="Seconds between moves.")
+@click.option("--pause", default=0.55, help="Seconds between moves.")
 def main(pause: float) -> None:
     report(partial(run, pause=pause))
 
