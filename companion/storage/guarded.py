@@ -48,8 +48,8 @@ class GuardedStore(Store):
         self._failed = False  # If so, the file must be opened afresh.
         self._damage: str | None = None
         self._in_use: tuple[Path, tuple[int, ...]] | None = None  # With its identity. None if in memory.
-        self._left: list[sqlite3.Connection] = []  # To the damaged file, which may have been deleted.
-        self._next_try = 0.0
+        self._left: list[sqlite3.Connection] = []  # They can still read a file that has been deleted.
+        self._next_try: dict[str, float] = {}
         self._data_version = 0
         self._scrubbed = True
         self._closing = threading.Event()
@@ -129,14 +129,17 @@ class GuardedStore(Store):
                     self._spare.step()
             except inspection.Damaged as damage:
                 self._damage = damage.how
+            self._try("Mending", self._mend)
+        if not self._damage:
+            self._try("Erasing", lambda: set_aside.erase_noted(self.data_dir))
+
+    def _try(self, name: str, work: Callable[[], None]) -> None:
         try:
-            if time.monotonic() >= self._next_try:
-                with self._spare.lock:
-                    self._mend()
-                set_aside.erase_noted(self.data_dir)
+            if time.monotonic() >= self._next_try.get(name, 0):
+                work()
         except (OSError, sqlite3.Error, CompanionError) as error:
-            log.warning("Mending or erasing must wait: %s", error)
-            self._next_try = time.monotonic() + RETRY_SECONDS
+            log.warning("%s must wait: %s", name, error)
+            self._next_try[name] = time.monotonic() + RETRY_SECONDS
 
     # With the spare's lock held
 
@@ -162,7 +165,8 @@ class GuardedStore(Store):
                 how = self._damage or "some rows made no sense"
                 log.warning("The saved data was damaged (%s). What could be read is back. See %s", how, aside)
                 self.kept_aside, self._damage = aside, None
-            self._connect()
+            self._use(schema.connect(self.path), self.path)
+        self._next_try.clear()
         self._close_left()
 
     def _close_left(self) -> None:
@@ -245,7 +249,6 @@ class GuardedStore(Store):
         with self._spare.unless_busy() as taken:
             if not (taken and (spare := self._spare.give_up_connection())):
                 return False
-        self._left.append(self._connection)
         self._use(spare, self._spare.path)
         return True
 
@@ -274,18 +277,17 @@ class GuardedStore(Store):
         except inspection.Damaged as damage:
             self._damage = damage.how
         if self._damage or outdated:
-            if self._in_use and self._connection not in self._left:
+            if self._in_use:
                 self._left.append(self._connection)
             self._mend(outdated)
         else:
-            self._connect()
-
-    def _connect(self) -> None:
-        self._connection.close()
-        self._in_use = None
-        self._use(schema.connect(self.path), self.path)
+            self._connection.close()  # First, as that frees the log's space.
+            self._in_use = None
+            self._use(schema.connect(self.path), self.path)
+            self._close_left()
 
     def _use(self, connection: sqlite3.Connection, path: Path) -> None:
+        self._left.append(self._connection)
         self._connection, self._in_use, self._failed = connection, (path, folder.identity(path)), False
 
     def _follow_folder(self) -> None:

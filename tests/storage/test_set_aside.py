@@ -9,7 +9,7 @@ import pytest
 from companion.cli.games import GAMES
 from companion.storage import archive, guarded, inspection
 from companion.storage import store as stored
-from companion.storage.folder import ERASING, FILE_NAME, SPARE_NAME
+from companion.storage.folder import ERASING, FILE_NAME, SPARE_NAME, locked
 from companion.storage.guarded import GuardedStore
 from companion.storage.store import Store
 from tests.storage.test_formats import unpack
@@ -84,3 +84,18 @@ def test_damaged_files_with_something_that_was_not_recovered_lose_only_that_game
     delete(tmp_path, 2)
     assert holding(tmp_path, 2) == set()
     assert "damaged-1" in holding(tmp_path, 5)
+
+
+def test_a_folder_that_an_older_table_is_using_waits_and_does_not_put_off_mending(
+    tmp_path, caplog, monkeypatch
+):
+    monkeypatch.setattr(guarded, "RETRY_SECONDS", 1000)
+    with closing(GuardedStore(unpack(tmp_path), GAMES)) as store, locked(tmp_path / "converted-1"):
+        store.write(*stored.delete_game(2))
+        store.start()
+        wait_until(lambda: "Erasing must wait" in caplog.text)
+        (tmp_path / FILE_NAME).unlink()
+        wait_until(lambda: store.kept_aside)
+        assert "converted-1" in holding(tmp_path, 2)
+    delete(tmp_path, 2)
+    assert holding(tmp_path, 2) == set()

@@ -23,6 +23,7 @@ from typing import Any, NamedTuple, TypeVar
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import Frame, Opcode
 from websockets.sync.client import ClientConnection, connect
+from websockets.typing import Origin
 
 import companion
 
@@ -223,9 +224,9 @@ class Served:
         link.recv(1, socket.MSG_PEEK)
         return link
 
-    def open_socket(self, **options: Any) -> ClientConnection:
+    def open_socket(self, origin: Origin | None = None) -> ClientConnection:
         address = f"ws://{HOST}:{self.port}/api/socket"
-        return connect(address, proxy=None, open_timeout=PATIENCE, ping_interval=None, **options)
+        return connect(address, proxy=None, open_timeout=PATIENCE, ping_interval=None, origin=origin)
 
     def _listen(self, process: "subprocess.Popen[str]") -> None:
         assert process.stdout
