@@ -6,7 +6,7 @@ import os
 import sqlite3
 import threading
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TypeVar
@@ -151,16 +151,17 @@ class GuardedStore(Store):
         self._follow_folder()
         with ExitStack() as last_step:
 
-            def meanwhile() -> list[Change]:
+            def meanwhile() -> Iterator[list[Change]]:
+                yield self._spare.take_pending()
                 last_step.enter_context(self._lock)
                 if self._closing.is_set():
                     raise OSError(errno.ECANCELED, "the table has stopped")
                 # Until the new file is open, nothing may be written to one that is being set aside.
                 self._failed = True
-                return [change for written in self._spare.pending for change in written]
+                yield self._spare.take_pending()
 
             written_to = self._in_use[0] if self._in_use else None
-            running = rebuild.Running(self._left, [*self._remembered], written_to, meanwhile)
+            running = rebuild.Running(self._left, [*self._remembered], written_to, meanwhile())
             if aside := rebuild.replace_file(self.data_dir, self._games, bool(self._damage), running):
                 how = self._damage or "some rows made no sense"
                 log.warning("The saved data was damaged (%s). What could be read is back. See %s", how, aside)

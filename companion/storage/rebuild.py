@@ -1,7 +1,7 @@
 """Builds a sound database in today's format from the rows of the file and its spare."""
 
 import sqlite3
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -29,7 +29,7 @@ class Running(NamedTuple):
     still_open: Sequence[sqlite3.Connection] = ()  # They may read files that have been moved or deleted.
     latest: Sequence[Change] = ()  # Known from memory.
     written_to: Path | None = None  # The copy that it goes on with.
-    meanwhile: Callable[[], Sequence[Change]] = tuple  # Called last, for what it has written there since.
+    meanwhile: Iterable[Sequence[Change]] = ()  # What it has written there since, in batches. Read last.
 
 
 def replace_file(
@@ -42,9 +42,10 @@ def replace_file(
     ):
         into.set_progress_handler(folder.sync_as_it_grows(fresh / folder.FILE_NAME), 10_000)
         whole, recovered = rebuild(data_dir, into, games, running)
-        folder.sync(fresh / folder.FILE_NAME)
-        with into:
-            schema.apply(into, running.meanwhile())
+        for changes in running.meanwhile:
+            with into:
+                schema.apply(into, changes)
+            folder.sync(fresh / folder.FILE_NAME)
     if damaged and recovered:
         with suppress(OSError):  # There is no such folder if the old files were deleted.
             (aside / folder.RECOVERED).touch(0o600)

@@ -52,6 +52,9 @@ class Spare:
         self.close()
         return connection
 
+    def take_pending(self) -> list[Change]:
+        return [change for _ in range(len(self.pending)) for change in self.pending.popleft()]
+
     def step(self) -> None:
         """Raises Damaged if the database turns out to be."""
         if self._connection and folder.identity(self.path) != self._identity:
@@ -71,7 +74,7 @@ class Spare:
         """Takes no longer than the changes themselves. If they fail, the next step finds out why."""
         if not self._connection:
             return
-        changes = [change for _ in range(len(self.pending)) for change in self.pending.popleft()]
+        changes = self.take_pending()
         try:
             if changes:
                 with self._connection:
@@ -98,13 +101,14 @@ class Spare:
         try:
             inspection.check(self.path)
             with inspection.judging(self.path):
-                spare = self._copy_differences()
+                self._copy_differences()
         except (inspection.Damaged, inspection.TooNew):
-            spare = self._copy_whole()
-        self._erased = schema.empty_log(spare)
-        self._identity = folder.identity(self.path)
+            self._copy_whole()
+        self._erased = False
+        self.flush()  # Much may be pending by now, and no move should wait for that.
+        self._identity = folder.identity(self.path) if self._connection else ()
 
-    def _copy_differences(self) -> sqlite3.Connection:
+    def _copy_differences(self) -> None:
         self._connection = spare = schema.connect(self.path)
         spare.execute("ATTACH ? AS file", (f"{self._file.absolute().as_uri()}?mode=ro",))
         with spare:
@@ -119,9 +123,8 @@ class Spare:
                 )
                 spare.execute(f"INSERT OR IGNORE INTO main.{name} SELECT * FROM file.{name}")
         spare.execute("DETACH file")
-        return spare
 
-    def _copy_whole(self) -> sqlite3.Connection:
+    def _copy_whole(self) -> None:
         self.close()
         for path in self.path.parent.glob(f"{folder.SPARE_NAME}*"):
             path.unlink()
@@ -129,4 +132,3 @@ class Spare:
             file.set_progress_handler(folder.sync_as_it_grows(draft), 100)
             file.execute("VACUUM INTO ?", (str(draft.absolute()),))
         self._connection = schema.connect(self.path)
-        return self._connection
