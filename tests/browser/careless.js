@@ -18,10 +18,17 @@ window.careless = {
 
   content: () => document.body.innerHTML + [...document.querySelectorAll("textarea")].map((each) => each.value),
 
-  aimAt(index) {
-    this.found[index].scrollIntoView({ block: "center" });
+  /** Each lot's slot, and how many votes are on it. */
+  belt: () => [...document.querySelectorAll(".lot")].map((lot) => [lot.querySelector(".slot").textContent, lot.querySelectorAll(".space[data-fate]").length]),
+
+  forget() {
     this.moves.clear();
     this.downs = [];
+  },
+
+  aimAt(index) {
+    this.found[index].scrollIntoView({ block: "center" });
+    this.forget();
     const { x, y, width, height } = this.found[index].getBoundingClientRect();
     return [x + width / 2, y + height / 2];
   },

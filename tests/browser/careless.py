@@ -77,6 +77,9 @@ class CarelessTable:
             *self.rng.choices([*gestures], [*gestures.values()], k=max(steps - len(gestures), 0)),
         ]
         self.rng.shuffle(walk)
+        if game == "processing":
+            # Random taps seldom find a control that makes a move and stays, or uncover a hand.
+            walk = [self.look_and_lend, self.double_tap_a_lot, *walk]
         self._start(game)
         for gesture in walk:
             if not self.server.view()["table"]["playing"] and self.rng.random() < 0.3:
@@ -104,10 +107,13 @@ class CarelessTable:
         self.story.append(f"  {control['label'][:60]!r}{' on the display' if page is self.display else ''}")
         where = page.evaluate("(index) => careless.aimAt(index)", index)
         (act or page.mouse.__class__.click)(page.mouse, *where)
+        self._check_moves(page, control["repeats"])
+
+    def _check_moves(self, page, repeats=False):
         page.wait_for_timeout(60)
         moves, downs = page.evaluate("[[...careless.moves.values()], careless.downs]")
         # A busy machine can make two slow taps of a double one.
-        taps = len(downs) if control["repeats"] or downs[-1] - downs[0] > DOUBLE_TAP_MS else 1
+        taps = len(downs) if repeats or downs[-1] - downs[0] > DOUBLE_TAP_MS else 1
         # The draft's one choice is sent as a move for each side.
         sides = Counter(move.get("to") for move in moves)
         assert max(sides.values(), default=0) <= taps, f"One gesture made these moves: {moves}"
@@ -120,6 +126,16 @@ class CarelessTable:
             mouse.click(x + self.rng.randint(-6, 6), y + self.rng.randint(-6, 6))
 
         self.tap(phone, twice)
+
+    def double_tap_a_lot(self, _):
+        while self.server.view()["game"]["phase"] == "draft":
+            self._make_a_move()
+        self.check()
+        lot = self.display.locator('.lot[aria-disabled="false"]:not([data-deaf])').first
+        box = lot.bounding_box()
+        self.display.evaluate("careless.forget()")
+        self.display.mouse.dblclick(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, delay=30)
+        self._check_moves(self.display)
 
     def tap_during_change(self, phone):
         def slowly(mouse, x, y):
@@ -173,6 +189,13 @@ class CarelessTable:
             phone.page.locator(".keypad").wait_for()
             self._get_back_in(phone)
 
+    def look_and_lend(self, phone):
+        """What the owner has just looked at must be gone when the guest has the phone."""
+        tap(phone.page, "Look at your")
+        phone.page.locator(".agenda").first.wait_for()
+        self.check()
+        self.lend(phone)
+
     def claim(self, phone):
         """The phone loses what it knew, and reloads while it asks for its seat again."""
         phone.page.evaluate(
@@ -186,6 +209,9 @@ class CarelessTable:
     def check(self):
         wait_until(lambda: self._agree(), "the screens to agree with the table")
         secrets = self._secrets()
+        public = self.server.call("GET", "/api/view").body.decode()
+        told = {text for text in secrets if text in public}
+        assert not (told and told & self._secrets().keys()), f"The public view holds {told}."
         shown = [(phone.page, self._may_show(phone)) for phone in self.phones]
         for page, seat in [*shown, (self.display, None)]:
             content = page.evaluate("careless.content()")
@@ -214,9 +240,21 @@ class CarelessTable:
         )
         expected = (table["can_undo"], table["can_redo"])
         drawn = [page.evaluate(tools) for page in self.pages]
-        return all(fact in text for fact in facts) and all(
-            ("Undo" in each, "Redo" in each) == expected for each in drawn if each
+        return (
+            all(fact in text for fact in facts)
+            and all(("Undo" in each, "Redo" in each) == expected for each in drawn if each)
+            and all(self._shows_the_belt(phone, view) for phone in self.phones)
         )
+
+    def _shows_the_belt(self, phone, view):
+        table = view["table"]
+        if table["game"] != "processing" or table["beat"] or not phone.has(".tools"):
+            return True
+        if not phone.has(".handset"):
+            return not phone.seat_shown(".bar")
+        lots = view["game"]["belt"] if view["game"]["phase"] == "vote" else []
+        expected = [[lot["slot"], sum(lot["votes"].values())] for lot in lots]
+        return phone.page.evaluate("careless.belt()") == expected
 
     def _may_show(self, phone):
         seat = phone.seat_shown(".bar")
@@ -232,9 +270,14 @@ class CarelessTable:
         """Text that only one seat may see, and that seat."""
         views = self._seats_views()
         hands = {card["name"]: seat for seat, view in views.items() for card in view["you"].get("hand", ())}
-        public = self.server.call("GET", "/api/view").body.decode()
         known = {words(text): seat for text, seat in (hands | self._typed).items()}
-        self._made_public |= {text for text in known if text in public}
+        public = self.server.call("GET", "/api/view").body.decode()
+        self._made_public |= {text for text in self._typed if text in public}
+        # Not by the public view, or a hand that leaked into it would count as revealed.
+        cards = self.server.call("GET", "/api/cards").json if hands else {}
+        self._made_public |= {
+            each["name"] for each in cards.get("agendas", ()) if each["id"] in cards["shown"]
+        }
         return {text: seat for text, seat in known.items() if text not in self._made_public}
 
     # Ways on

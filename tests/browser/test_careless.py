@@ -11,4 +11,5 @@ from tests.browser.careless import walk
 def test_a_table_of_careless_people_gets_through_all_three_games(screens, server, seed):
     done = walk(screens, server, seed, steps=int(os.environ.get("CARELESS_STEPS", "12")))
     print(dict(done))
-    assert done["double_tap"] >= 3
+    # Or the checks had nothing to look at.
+    assert done["moves by tap"] and done["own secrets seen"]
