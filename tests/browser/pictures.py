@@ -162,6 +162,7 @@ class Photographer:
 def simulator(screens):
     page = screens.open("/simulator", (1500, 940))
     tap(page, "Watch a game")
+    tap(page, "Buttons and lights")
     save("simulator", shot(page, 20_000))
     page.context.close()
 
