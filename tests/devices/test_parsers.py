@@ -314,6 +314,16 @@ def test_codes_with_a_pause_between_them_stay_apart(end):
     assert tags + parser.feed(b"", 1) == codes
 
 
+@pytest.mark.parametrize("size", [1, 64, 4096])
+def test_a_qr_code_of_too_many_lines_is_no_scan_but_a_card_reported_without_pause_is_read(size):
+    def pieces(data):
+        return [data[at : at + size] for at in range(0, len(data), size)]
+
+    parser = LinesParser()
+    assert read(parser, *pieces(b"".join(b"L%02d\r" % number for number in range(300)))) == []
+    assert set(read(parser, *pieces(b"C017\r" * 300))) == {"C017"}
+
+
 def test_a_burst_of_our_labels_is_no_card():
     labels = [label("starter", card) for card in ("L02", "L03")]
     assert read(LinesParser(), "\r".join([*labels, ""]).encode()) == ["".join(labels)]

@@ -59,6 +59,7 @@ class LinesParser(Parser):
         self._opening = b""
         self._dropped = 0
         self._overflowed = False
+        self._skipping = False  # The rest of a QR code whose lines are too many.
         self._noisy = False  # Since the last silence.
         self._shortest_sure_code = 0
         self._held: list[str] = []  # Very short codes, until it is clear that no noise follows.
@@ -73,11 +74,14 @@ class LinesParser(Parser):
             tags += self._end_line(_BOUNDARY.split(self._line)[0], ended=False)
             tags += self._release()
             self._line = b""
-            self._noisy = False
+            self._noisy = self._skipping = False
             self.deadline = math.inf
         if data:
             text = self._line + data
-            if may_go_on(text):
+            if self._skipping or _is_overlong_code(text):
+                self._line, self._gathered_at, self._skipping = b"", None, True
+                self.deadline = now + GAP_SECONDS
+            elif may_go_on(text):
                 self._line, self._gathered_at, self.deadline = text, now, now + GAP_SECONDS
             else:
                 tags += self._take(text, now)
@@ -196,6 +200,14 @@ def may_go_on(text: bytes) -> bool:
         return False
     lines = _lines(text)
     return len(lines) > 1 or not all(_OUR_LABEL.fullmatch(normalise_tag(line)) for line in lines)
+
+
+def _is_overlong_code(text: bytes) -> bool:
+    text = _unframed(text)
+    if len(text) <= MAX_LINE_BYTES or _NOT_A_QR_CODE.search(text):
+        return False
+    # The first and last lines may have been cut.
+    return _would_fall_apart(b"\r".join(_LINE_ENDS.split(text)[1:-1]))
 
 
 def _unframed(text: bytes) -> bytes:
