@@ -53,6 +53,7 @@ class Table:
         self._use_code(table_code(store, config))
         self.problems: dict[str, Text] = {}
         self.unfitted: dict[str, bool] = {}
+        self._reader_is_on = config.reader.port != "none"
         self.screens = Screens(starts)
         self._play = play
         self.lights = Lights(config.leds, play)
@@ -88,6 +89,7 @@ class Table:
     def reconfigure(self, config: Config) -> None:
         self._use_code(table_code(self.store, config))
         self._code_is_fixed = config.table_code is not None
+        self._reader_is_on = config.reader.port != "none"
         self.lights = Lights(config.leds, self._play)
 
     def log_in_unfinished(self, said: Text) -> None:
@@ -155,6 +157,7 @@ class Table:
             ),
             can_redo=match is not None and bool(match.timeline.undone),
             scanning=self.controls.scanning,
+            can_scan=self._reader_is_on and not {"reader", "scanner"} & problems.keys(),
             buzzers=self.controls.buzzers,
             notice=self.notices.notice,
             instruction=self.notices.instruction,

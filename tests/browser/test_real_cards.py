@@ -273,12 +273,13 @@ def test_a_whole_hand_is_tapped_in_at_one_go_and_a_private_face_is_offered_for_c
     expect(phone.locator(".gallery .tile > .chip")).to_have_text(["Red", "Blue", "Yellow"])
 
 
-@pytest.mark.parametrize("server", ['reader.port = "/dev/no-such-reader"'], indirect=True)
+@pytest.mark.parametrize("server", ['reader.port = "none"\nbuttons.driver = "none"'], indirect=True)
 def test_on_a_short_phone_with_no_reader_each_step_to_the_first_vote_is_in_sight(screens, server):
     phone = screens.phone(1, size=(390, 664))
     server.join(2, 3)
     tap(phone, "Set up a game")
     phone.get_by_label("We own the boxed game").focus()
+    expect(phone.get_by_text("Check the buttons first")).to_have_count(0)
     for key in ("ArrowDown", "ArrowUp"):
         phone.keyboard.press(key)
         expect(phone.get_by_role("button", name="Start Processing")).to_be_disabled()

@@ -30,6 +30,7 @@ class TableView(Struct, frozen=True, kw_only=True):
     can_undo: bool
     can_redo: bool
     scanning: int | None
+    can_scan: bool  # Whether a card reader is working.
     buzzers: Sequence[int]  # The seats that have a Buzz! buzzer.
     notice: Notice | None
     instruction: Notice | None

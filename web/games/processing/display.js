@@ -46,7 +46,7 @@ export default function display(view, screen) {
   const coached = live && !doing.describing && !doing.question && lesson(view, screen);
   const tallies = playing(view, screen);
   const headline = doing.flipHeadline || details.headline;
-  const hasReader = !view.table?.problems?.reader;
+  const hasReader = view.table.can_scan;
   const winners = game.players.filter((each) => each.outcome === "winner");
   return {
     ...doing,

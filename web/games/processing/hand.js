@@ -122,7 +122,7 @@ export function hand(view, screen) {
     scanning,
     adding: real && !details.cards.undescribed && (you.room > 0 || scanning) && {
       label: t(scanning ? "cards.done-scanning" : "cards.scan-mine"),
-      scan: (scanning || !table.problems.reader) && (() => attempt(screen.api.put(`/seats/${seat}/scanning`, { on: !scanning }))),
+      scan: (scanning || table.can_scan) && (() => attempt(screen.api.put(`/seats/${seat}/scanning`, { on: !scanning }))),
       tap: async () => (await lazily("picker")).hold(screen, you),
       note: t(scanning ? "cards.scan-now" : game.phase === "pick" && !you.hand.length ? "real-cards.enter-your-pick" : "cards.room", { count: you.room }),
     },

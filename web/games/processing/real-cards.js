@@ -114,7 +114,7 @@ export function present(view, screen) {
   const { cards } = details;
   const flipping = game.phase === "flip" && !cards.asked;
   return {
-    flipHeadline: flipping && table.problems.reader && t("real-cards.flip-by-hand"),
+    flipHeadline: flipping && !table.can_scan && t("real-cards.flip-by-hand"),
     flipAdvice: flipping && game.round === 1 && !game.belt.length && t("real-cards.first-slot", { slot: details.next_slot }),
     flip: game.phase === "flip" && firstTap(view, screen, t("real-cards.which-was-flipped")),
     flipped: cards.flipped && !cards.asked && flipped(view, screen),

@@ -8,7 +8,7 @@ import { gains } from "./review.js";
 const CHIMES = { open: "score", overseer: "score", audit: "drum", processed: "grind", probed: "beam", winner: "fanfare", process: "grind", probe: "beam", free: "cheer" };
 
 function due({ game, details, table }) {
-  if (game.phase === "flip" && table.problems.reader) return t("real-cards.flip-by-hand");
+  if (game.phase === "flip" && !table.can_scan) return t("real-cards.flip-by-hand");
   if (game.phase === "over") return null;
   if (game.turn) return t("screen.say-vote", { name: nameOf(game, game.turn) });
   // The headline lists who is left, and would be said again after each of them.

@@ -84,13 +84,14 @@ async function findSeat() {
 function seated({ table, you }, screen) {
   const { seat, name, bot } = table.seats.find((each) => each.seat === you.seat);
   if (table.game && table.game !== lastGame.get()) lastGame.set(table.game);
+  const between = !table.playing && !table.beat && !table.practice;
   return {
     ...screen.lobby(),
     seat,
     name,
     handBack: bot && (() => attempt(screen.api.put(`/seats/${seat}/bot`, { on: false }))),
-    between: !table.playing && !table.beat && !table.practice,
-    hasButtons: !table.problems.buttons || table.buzzers.length > 0,
+    between,
+    hasButtons: between && (screen.fetched("about", () => screen.api.get("/table"))?.buttons || table.buzzers.length > 0),
     part: screen.part("phone"),
   };
 }
