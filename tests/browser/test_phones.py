@@ -100,6 +100,7 @@ def test_a_seat_moves_to_a_new_phone_only_when_another_player_allows_it(screens,
     server.join(3)
     begin_voting(server)
     new = screens.open()
+    expect(new.get_by_role("button", name="Yellow")).to_have_text("Yellow Taken")
 
     def ask():
         tap(new, "Red")

@@ -59,7 +59,7 @@ export default function display(view, screen) {
     up: game.turn,
     crowded: Boolean(coached || doing.question),
     crowned: over && scene("winner", winners.map(({ seat }) => `seat${seat}`)),
-    advice: live && !coached && (doing.flipAdvice || details.advice),
+    advice: live && !coached && (doing.flipAdvice || (over && screen.hasButtons ? t("screen.advice-over-with-buttons") : details.advice)),
     lesson: coached,
     review: sheet,
     announced: shown.announced,

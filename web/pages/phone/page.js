@@ -4,7 +4,7 @@ import { client, playerName, seatToken, stored } from "../../lib/api.js";
 import { load } from "../../lib/dom.js";
 import { Screen, loadPart } from "../../lib/screen.js";
 import { SEATS, attempt, confirmed, enter, say, seatColour } from "../../lib/ui.js";
-import { t } from "../../lib/words.js";
+import { t, words } from "../../lib/words.js";
 
 const CLAIMS = "/web/lib/claims.js";
 
@@ -49,12 +49,13 @@ function joining({ table }, screen) {
   const place = (seat) => {
     const sitter = table.seats.find((each) => each.seat === seat);
     const name = sitter?.name;
+    const who = name && (words(name) === words(seatColour(seat)) ? t("seating.taken") : name);
     const phoneless = sitter && !sitter.phone && !sitter.bot;
     return {
       seat,
       colour: seatColour(seat),
       taken: Boolean(sitter) && !phoneless,
-      status: name ?? t(table.playing ? "seating.free-next-game" : "seating.free"),
+      status: who ?? t(table.playing ? "seating.free-next-game" : "seating.free"),
       phoneless,
       async sit() {
         const sure = !sitter?.phone || (await confirmed(t("seating.is-it-yours", { name }), t("seating.has-a-phone"), t("seating.ask")));
