@@ -17,6 +17,7 @@ LONGEST_NAME = 32  # In bytes.
 PASSWORD = re.compile(r"[^\x00-\x1f\x7f]{8,63}|[0-9A-Fa-f]{64}")
 
 _JOIN_SECONDS = 45
+_SCAN_SECONDS = 15  # Now and then, iw never ends a scan.
 _SIGNAL_SECONDS = 0.5  # nmcli may hear of a failure just before busctl does.
 _OURS = "companion-wifi-"
 # NetworkManager's NM_DEVICE_STATE_FAILED and NM_DEVICE_STATE_REASON_NO_SECRETS.
@@ -50,7 +51,7 @@ def status() -> dict[str, object]:
 def scan() -> list[Network]:
     """By iw, since NetworkManager does not scan while it is a hotspot."""
     for _ in range(4):
-        done = _run("iw", "dev", _device(), "scan", "ap-force")
+        done = _run("iw", "dev", _device(), "scan", "ap-force", seconds=_SCAN_SECONDS)
         if not done.returncode:
             break
         time.sleep(2)  # The radio is busy with NetworkManager's own scan.
@@ -210,13 +211,13 @@ def _field(profile: str, field: str) -> str:
     return _run("nmcli", *options, "connection", "show", "uuid", profile).stdout.removesuffix("\n")
 
 
-def _run(*command: str) -> subprocess.CompletedProcess[str]:
-    environment = {**os.environ, "LC_ALL": "C.UTF-8"}
+def _run(*command: str, seconds: float = _JOIN_SECONDS + 5) -> subprocess.CompletedProcess[str]:
+    """A tool that takes longer has failed."""
     return subprocess.run(
-        command,
+        ["timeout", str(seconds), *command],
         stdin=subprocess.DEVNULL,
         capture_output=True,
         encoding="utf-8",
         errors="replace",
-        env=environment,
+        env={**os.environ, "LC_ALL": "C.UTF-8"},
     )
