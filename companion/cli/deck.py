@@ -21,8 +21,8 @@ from companion.errors import Malformed, NotFound, Refusal
 from companion.games.card_rows import quote
 from companion.games.deck_format import Table
 from companion.language.catalogue import words
+from companion.storage.command import CommandStore
 from companion.storage.database import FILE_NAME
-from companion.storage.store import Store
 from companion.table.play.selfplay import play_out
 
 MOST_GAMES = 100_000
@@ -185,7 +185,7 @@ def cards(source: str, encoding: str | None, out: Path, paper: str, language: st
 
 @contextmanager
 def _library(data_dir: Path) -> Iterator[Library]:
-    with closing(Store(data_dir, GAMES)) as store:
+    with closing(CommandStore(data_dir, GAMES)) as store:
         yield Library(store, GAMES)
 
 

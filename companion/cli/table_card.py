@@ -14,7 +14,7 @@ from companion.decks.paper import WiFi
 from companion.errors import Malformed
 from companion.network import LOOPBACK, local_address
 from companion.paths import config_in_use
-from companion.storage.store import Store
+from companion.storage.command import CommandStore
 from companion.table.seats.code import table_code
 
 _HOST = re.compile(r"[A-Za-z0-9_.-]{1,253}")
@@ -52,7 +52,7 @@ def table_card(
     _check_wifi(wifi, password)
     config = load_config(config_in_use(config_path, data_dir))
     site = f"{_checked(address or config.address or _own_address())}:{port}"
-    with closing(Store(data_dir, GAMES)) as store:
+    with closing(CommandStore(data_dir, GAMES)) as store:
         code = table_code(store, config)
     link = f"http://{site}/?code={code}"
     network = WiFi(wifi, password) if wifi else None

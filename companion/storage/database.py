@@ -119,6 +119,9 @@ class Database:
             # A table that is running has done all this.
             with suppress(Unavailable):
                 stack.enter_context(folder.locked(self.data_dir))
+                if folder.interrupted(self.data_dir):
+                    raise Malformed(say("backup.cut-off", folder=str(self.data_dir)))
+                folder.finish_exchange(self.data_dir)  # Only a draft can be left.
                 self._create_if_new()
                 if inspection.check_folder(self.data_dir) < FORMAT and self._games:
                     rebuild.replace_file(self.data_dir, self._games, False, rebuild.Running())

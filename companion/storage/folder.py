@@ -17,6 +17,7 @@ FILE_NAME = "companion.sqlite3"
 LOG_NAME = f"{FILE_NAME}-wal"
 LOG_INDEX_NAME = f"{FILE_NAME}-shm"
 SPARE_NAME = "spare.sqlite3"
+BEHIND_NAME = f"{SPARE_NAME}-behind"  # Marks a spare that may lack more than the last second.
 DRAFT = ".draft"
 ERASING = "erasing-"
 RECOVERED = "all-recovered"  # Marks damaged files that hold nothing which the database lacks.
@@ -157,6 +158,10 @@ def exchanging(
 
 def interrupted(data_dir: Path) -> list[Path]:
     return set_aside(data_dir, _READY, _ARRIVING)
+
+
+def is_exchanging(data_dir: Path) -> bool:
+    return bool(set_aside(data_dir, DRAFT, _READY, _ARRIVING))
 
 
 def finish_exchange(data_dir: Path) -> Path | None:

@@ -16,6 +16,7 @@ from companion.games.protocol import AnyGame
 from companion.language.message import say
 from companion.storage import folder, inspection, rebuild, schema, set_aside
 from companion.storage.database import DiskError, cause, is_damage, is_of_the_disk
+from companion.storage.remembered import Remembered
 from companion.storage.schema import FORMAT, Change
 from companion.storage.spare import RETRY_SECONDS, Spare
 from companion.storage.store import Store
@@ -26,7 +27,6 @@ T = TypeVar("T")
 
 STEP_SECONDS = 0.5
 CLOSING_SECONDS = 2.0
-_LEAST_REMEMBERED = 5000
 
 
 class GuardedStore(Store):
@@ -42,12 +42,10 @@ class GuardedStore(Store):
     def __init__(self, data_dir: Path, games: Mapping[str, AnyGame]) -> None:
         self._spare = Spare(data_dir)
         self._owed: list[Change] = []
-        # What would store the settings, the seats and the live game again, should both files be lost.
-        self._remembered: list[Change] = []
-        self._most_remembered = 0
+        self._remembered = Remembered()
         self._failed = False  # If so, the file must be opened afresh.
         self._damage: str | None = None
-        self._in_use: tuple[Path, tuple[int, ...]] | None = None  # With its identity. None if in memory.
+        self._in_use: tuple[Path, tuple[int, ...]] | None = None  # Where writes go, with its identity.
         self._left: list[sqlite3.Connection] = []  # They can still read a file that has been deleted.
         self._next_try: dict[str, float] = {}
         self._data_version = 0
@@ -115,9 +113,7 @@ class GuardedStore(Store):
             # A write that is waiting tries again by itself.
             if self._failed and (self.writing_since or self._attempt(())):
                 return
-            version = None
-            with suppress(sqlite3.Error):
-                (version,) = self._connection.execute("PRAGMA data_version").fetchone()
+            version = self._read_data_version()
             if not self._scrubbed:
                 self.scrub()
         with self._spare.lock:
@@ -130,8 +126,17 @@ class GuardedStore(Store):
             except inspection.Damaged as damage:
                 self._damage = damage.how
             self._try("Mending", self._mend)
-        if not self._damage:
-            self._try("Erasing", lambda: set_aside.erase_noted(self.data_dir))
+        self._try("Erasing", self._erase)
+
+    def _erase(self) -> None:
+        for note in set_aside.notes(self.data_dir):
+            with self._lock:
+                if self._failed or self._damage or self._closing.is_set():
+                    return
+                if set_aside.has_game(self._connection, note):  # The deletion was not saved.
+                    note.unlink()
+                    continue
+            set_aside.erase(note)
 
     def _try(self, name: str, work: Callable[[], None]) -> None:
         try:
@@ -156,12 +161,11 @@ class GuardedStore(Store):
                 last_step.enter_context(self._lock)
                 if self._closing.is_set():
                     raise OSError(errno.ECANCELED, "the table has stopped")
-                # Until the new file is open, nothing may be written to one that is being set aside.
-                self._failed = True
+                self._stop_writing()
                 yield self._spare.take_pending()
 
             written_to = self._in_use[0] if self._in_use else None
-            running = rebuild.Running(self._left, [*self._remembered], written_to, meanwhile())
+            running = rebuild.Running(self._left, [*self._remembered.changes], written_to, meanwhile())
             if aside := rebuild.replace_file(self.data_dir, self._games, bool(self._damage), running):
                 how = self._damage or "some rows made no sense"
                 log.warning("The saved data was damaged (%s). What could be read is back. See %s", how, aside)
@@ -207,7 +211,7 @@ class GuardedStore(Store):
                 written = super()._write([*self._owed, *changes])
                 self._owed = []
                 self._spare.pending.append(written)
-                self._remember(written)
+                self._remembered.add(written, self._connection)
                 return written
             except (OSError, sqlite3.Error) as error:
                 # A busy file is only another command's turn to write.
@@ -221,37 +225,46 @@ class GuardedStore(Store):
         return changes
 
     def _note(self, error: DiskError) -> None:
-        self._failed = True
         # One changed byte in its header makes SQLite take a file for read-only.
         locked = getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_READONLY
         if is_damage(error) or (
             locked and os.access(self.path, os.W_OK) and not folder.plain_cause(self.data_dir)
         ):
-            self._damage = "it could not be read"
+            self._failed, self._damage = True, "it could not be read"
+        # Leaving the spare would make moves wait until there is room for a whole new file.
+        elif not (self._in_use and self._in_use[0] == self._spare.path):
+            self._failed = True
 
-    def _remember(self, written: Sequence[Change] = ()) -> None:
-        self._remembered += (each for each in written if each.table not in ("decks", "cards"))
-        other_game = any(each.values.get("key") == "live_game" for each in written)
-        if other_game or len(self._remembered) >= self._most_remembered:
-            live = schema.read_setting(self._connection, "live_game")
-            wanted = {"settings": "", "seats": "", "games": f"WHERE id = {live or 0}"}
-            wanted |= dict.fromkeys(("openings", "journal", "log"), f"WHERE game_id = {live or 0}")
-            self._remembered = [
-                Change("put", table, row)
-                for table, where in wanted.items()
-                for row in schema.rows(self._connection, table, where)
-            ]
-            self._most_remembered = max(_LEAST_REMEMBERED, 2 * len(self._remembered))
+    def _read_data_version(self) -> int | None:
+        """Changes when another command writes."""
+        with suppress(sqlite3.Error):
+            return int(self._connection.execute("PRAGMA data_version").fetchone()[0])
+        return None
 
     def _is_in_place(self) -> bool:
         return bool(self._in_use and self._in_use[1] == folder.identity(self._in_use[0]))
 
     def _turn_to_spare(self) -> bool:
         with self._spare.unless_busy() as taken:
-            if not (taken and (spare := self._spare.give_up_connection())):
+            spare, in_place = self._spare.give_up_connection() if taken else (None, False)
+            if not spare:
                 return False
-        self._use(spare, self._spare.path)
-        return True
+            # Never committed. It keeps other commands from making the damaged file look the newer.
+            with suppress(sqlite3.Error):
+                self._connection.execute("BEGIN IMMEDIATE")
+            if in_place and self._read_data_version() in (self._data_version, None):
+                self._use(spare, self._spare.path)
+                return True
+            with suppress(sqlite3.Error):
+                self._connection.rollback()
+            self._left.append(spare)
+            return False
+
+    def _stop_writing(self) -> None:
+        """Until the new file is open, even if that fails: it would lack what was written anywhere else."""
+        if self._in_use:
+            self._left.append(self._connection)
+        self._failed, self._in_use = True, None
 
     def _reopen(self) -> None:
         if self._damage and self._turn_to_spare():
@@ -278,8 +291,7 @@ class GuardedStore(Store):
         except inspection.Damaged as damage:
             self._damage = damage.how
         if self._damage or outdated:
-            if self._in_use:
-                self._left.append(self._connection)
+            self._stop_writing()
             self._mend(outdated)
         else:
             self._connection.close()  # First, as that frees the log's space.

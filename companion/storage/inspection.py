@@ -149,6 +149,7 @@ def check_folder(data_dir: Path) -> int:
         # The spare first, since a running table writes it last.
         reached = (0, 0)
         with suppress(Damaged, sqlite3.Error), judging(spare), peek(spare) as connection:
+            version(connection, spare)
             reached = schema.position(connection)
         with judging(path), peek(path) as connection:
             if schema.position(connection) < reached:

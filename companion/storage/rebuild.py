@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, suppress
+from itertools import groupby, product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,12 +16,14 @@ from companion.storage.schema import FORMAT, TABLES, Change, Row, read_setting, 
 _UNKNOWN_DATE = "1970-01-01T00:00:00+00:00"
 # Revisions must keep rising, even if the latest count of starts was lost.
 _STARTS_MARGIN = 100
+_MOST_ROWS_IN_A_PAGE = 200
 
 
 class _Source(NamedTuple):
     connection: sqlite3.Connection
+    path: Path | None
     format: int
-    position: tuple[int, int] | None  # None if it cannot be told.
+    writes: int | None  # None if it cannot be told. Copies with the same count differ only by lone moves.
 
 
 class Running(NamedTuple):
@@ -62,17 +65,24 @@ def rebuild(
     with ExitStack() as stack, into:
         sources = _sources(data_dir, running, stack)
         converter = format1.Converter([each.connection for each in sources if each.format == 1], games)
+        newest = _newest(sources)
         whole, recovered = bool(sources), all(each.format == FORMAT for each in sources)
+        if (data_dir / folder.BEHIND_NAME).exists():
+            # Then a database that cannot be read may hold much that the spare lacks.
+            dated = {each.path for each in sources if each.writes is not None}
+            recovered &= data_dir / folder.FILE_NAME in dated
         for table in TABLES:
-            for source in sources:
-                complete = _copy(source, table, into, converter)
-                whole &= complete
-                # Then what only an older copy has was deleted.
-                if complete and source.position is not None:
-                    recovered &= source.position == (sources[0].position or source.position)
-                    break
-            else:
-                recovered = False
+            whole_at = None
+            for writes, equals in groupby(sources, lambda each: each.writes):
+                # Once a copy has the whole table, what only an older one has was deleted.
+                if whole_at is None or writes is None:
+                    copies = list(equals)
+                    if _copy(copies, table, into, converter):
+                        whole_at = writes if whole_at is None else whole_at
+                    elif whole_at is None:
+                        whole = False
+                        _search(copies, table, into)
+            recovered &= whole_at == newest
         schema.apply(into, running.latest)
         schema.apply(into, _loose_ends(into, sources))
     return whole, recovered
@@ -80,24 +90,29 @@ def rebuild(
 
 def _sources(data_dir: Path, running: Running, stack: ExitStack) -> list[_Source]:
     """Newest first."""
-    path, connections, sources = data_dir / folder.FILE_NAME, list(running.still_open), []
+    path, sources = data_dir / folder.FILE_NAME, []
+    copies: list[tuple[sqlite3.Connection, Path | None]] = [(each, None) for each in running.still_open]
     for copy in (path, data_dir / folder.SPARE_NAME):
         with suppress(inspection.Damaged):
-            connections.append(
-                stack.enter_context(inspection.peek(copy, for_long=copy == running.written_to))
-            )
+            file = stack.enter_context(inspection.peek(copy, for_long=copy == running.written_to))
+            copies.append((file, copy))
             # Lets SQLite read what is left of a file that was cut short.
-            connections[-1].execute("PRAGMA writable_schema = ON")
-            connections[-1].text_factory = _text
-    for connection in connections:
+            file.execute("PRAGMA writable_schema = ON")
+            file.text_factory = _text
+    for order, (connection, where) in enumerate(copies):
         with suppress(inspection.Damaged), inspection.judging(path):
             version = inspection.version(connection, path)
-            position: tuple[int, int] | None = (0, 0) if version == 1 else None
+            writes = -order if version == 1 else None  # Format 1 had no count, and its spare was older.
             with suppress(inspection.Damaged), inspection.judging(path):
-                position = position or schema.position(connection)
-            sources.append(_Source(connection, version, position))
-    newest = max((each.position for each in sources if each.position), default=(0, 0))
-    return sorted(sources, key=lambda each: each.position or newest, reverse=True)
+                writes = read_setting(connection, "writes") if writes is None else writes
+            sources.append(_Source(connection, where, version, writes))
+    # A spare that was in step is at most a second old, and is the newer if play went on in it.
+    undated = _newest(sources) + (0.5 if (data_dir / folder.BEHIND_NAME).exists() else -0.5)
+    return sorted(sources, key=lambda each: undated if each.writes is None else each.writes, reverse=True)
+
+
+def _newest(sources: Iterable[_Source]) -> int:
+    return max((each.writes for each in sources if each.writes is not None), default=0)
 
 
 def _text(stored: bytes) -> str | None:
@@ -107,14 +122,59 @@ def _text(stored: bytes) -> str | None:
     return None
 
 
-def _copy(source: _Source, table: str, into: sqlite3.Connection, converter: format1.Converter) -> bool:
-    """Adds the sound rows that `into` lacks, and says whether they were all that the source had."""
-    complete = True
-    for row in _rows(source, table, converter):
-        if row:
+def _copy(
+    equals: Sequence[_Source], table: str, into: sqlite3.Connection, converter: format1.Converter
+) -> bool:
+    """Adds the sound rows that `into` lacks, and says whether they were all that one of the copies had."""
+    whole_size = None
+    for source in equals:
+        size = None
+        with suppress(sqlite3.Error, UnicodeError):
+            (size,) = source.connection.execute(f"SELECT count(*) FROM {table}").fetchone()
+        # A log that was cut short can leave a table that looks whole, but lacks moves.
+        if size is not None and size == whole_size:
+            continue
+        complete = True
+        for row in _rows(source, table, converter):
+            if row:
+                schema.insert(into, table, row, replace=False)
+            complete &= bool(row)
+        if complete:
+            whole_size = size or 0
+    return whole_size is not None
+
+
+def _search(equals: Sequence[_Source], table: str, into: sqlite3.Connection) -> None:
+    """Asks for rows by their keys, which reaches those that lie between two bad pages."""
+    key, *numbered = TABLES[table].key.split(", ")
+    keys: Sequence[object] = []
+    if key == "name":
+        keys = [name for (name,) in into.execute("SELECT name FROM decks")]
+    elif key in ("id", "game_id"):
+        keys = range(1, _last_game_id(into) + 1)
+    for file, value in product((each.connection for each in equals if each.format == FORMAT), keys):
+        found = _select(file, table, f"WHERE {key} = ?", value)
+        if found is None and numbered:
+            found, number, last_found = [], 0, 0
+            while number <= last_found + _MOST_ROWS_IN_A_PAGE:
+                if entry := _select(file, table, f"WHERE {key} = ? AND number = ?", value, number):
+                    found += entry
+                    last_found = number
+                number += 1
+        for row in filter(schema.is_sound, found or ()):
             schema.insert(into, table, row, replace=False)
-        complete &= bool(row)
-    return complete
+
+
+def _select(file: sqlite3.Connection, table: str, where: str, *values: object) -> list[Row] | None:
+    with suppress(sqlite3.Error, UnicodeError):
+        return list(schema.unchecked(file, table, where, *values))
+    return None
+
+
+def _last_game_id(into: sqlite3.Connection) -> int:
+    columns = {"games": "id", "openings": "game_id", "journal": "game_id"}
+    used = (into.execute(f"SELECT max({key}) FROM {table}").fetchone()[0] for table, key in columns.items())
+    return int(max(read_setting(into, "last_game_id", 0), *(each or 0 for each in used)))
 
 
 def _rows(source: _Source, table: str, converter: format1.Converter) -> Iterator[Row | None]:
@@ -151,17 +211,14 @@ def _loose_ends(into: sqlite3.Connection, sources: Sequence[_Source]) -> list[Ch
         changes.append(Change("drop", "decks", {"name": name}))
     playable = [game_id for (game_id,) in into.execute("SELECT game_id FROM openings")]
     live = read_setting(into, "live_game", max(playable, default=None))
-    used = [*playable, read_setting(into, "last_game_id", 0)]
-    used += into.execute("SELECT max(id) FROM games").fetchone()
-    used += into.execute("SELECT max(game_id) FROM journal").fetchone()
+    used = [_last_game_id(into)]
     for source in sources:
         with suppress(sqlite3.Error):  # Where format 1 kept it.
             used += source.connection.execute("SELECT max(seq) FROM sqlite_sequence").fetchone()
-    writes = [read_setting(into, "writes", 0), *(each.position[0] for each in sources if each.position)]
     return [
         *changes,
         setting("live_game", live if live in playable else None),
         setting("last_game_id", max(each for each in used if isinstance(each, int))),
         setting("starts", read_setting(into, "starts", 0) + _STARTS_MARGIN),
-        setting("writes", max(writes) + 1),
+        setting("writes", max(read_setting(into, "writes", 0), _newest(sources)) + 1),
     ]

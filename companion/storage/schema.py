@@ -145,8 +145,8 @@ def rows(connection: sqlite3.Connection, table: str, where: str = "", *values: o
         yield row
 
 
-def read_setting(connection: sqlite3.Connection, key: str, default: Any = None) -> Any:
-    found = list(rows(connection, "settings", "WHERE key = ?", key))
+def read_setting(connection: sqlite3.Connection, key: str, default: Any = None, of: str = "main") -> Any:
+    found = list(rows(connection, f"{of}.settings", "WHERE key = ?", key))
     return msgspec.json.decode(found[0]["value"]) if found else default
 
 

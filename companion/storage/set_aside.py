@@ -19,18 +19,29 @@ def note_deletions(data_dir: Path, connection: sqlite3.Connection, changes: Iter
             folder.sync(data_dir)
 
 
-def erase_noted(data_dir: Path) -> None:
-    for note in data_dir.glob(f"{folder.ERASING}*"):
-        for aside in folder.set_aside(data_dir):
-            with folder.locked(aside):
-                # Damaged bytes cannot be told apart by game, and these hold nothing that is needed.
-                if (aside / folder.RECOVERED).exists():
-                    shutil.rmtree(aside.rename(aside.with_suffix(folder.DRAFT)))
-                    folder.sync(data_dir)
-                for name in (folder.FILE_NAME, folder.SPARE_NAME):
-                    with suppress(inspection.Damaged, inspection.TooNew):
-                        _erase(aside / name, note.name)
-        note.unlink()
+def notes(data_dir: Path) -> list[Path]:
+    return list(data_dir.glob(f"{folder.ERASING}*"))
+
+
+def has_game(connection: sqlite3.Connection, note: Path) -> bool:
+    return _note_name(connection, _game_id(note)) == note.name
+
+
+def erase(note: Path) -> None:
+    for aside in folder.set_aside(note.parent):
+        with folder.locked(aside):
+            # Damaged bytes cannot be told apart by game, and these hold nothing that is needed.
+            if (aside / folder.RECOVERED).exists():
+                shutil.rmtree(aside.rename(aside.with_suffix(folder.DRAFT)))
+                folder.sync(note.parent)
+            for name in (folder.FILE_NAME, folder.SPARE_NAME):
+                with suppress(inspection.Damaged, inspection.TooNew):
+                    _erase(aside / name, note)
+    note.unlink()
+
+
+def _game_id(note: Path) -> int:
+    return int(note.name.split("-")[1])
 
 
 def _note_name(connection: sqlite3.Connection, game_id: int) -> str | None:
@@ -40,11 +51,11 @@ def _note_name(connection: sqlite3.Connection, game_id: int) -> str | None:
     return None
 
 
-def _erase(path: Path, note: str) -> None:
-    game_id = int(note.split("-")[1])
+def _erase(path: Path, note: Path) -> None:
+    game_id = _game_id(note)
     with inspection.judging(path), inspection.peek(path) as file:
         inspection.version(file, path)
-        if _note_name(file, game_id) != note:
+        if not has_game(file, note):
             return
     with inspection.judging(path), closing(schema.connect(path)) as file:
         live = Change("drop", "settings", {"key": "live_game", "value": str(game_id)})

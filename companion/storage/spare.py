@@ -8,7 +8,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from companion.storage import folder, inspection, schema
@@ -21,6 +21,15 @@ _FLUSH_PATIENCE_SECONDS = 1.0
 _ROOM_FOR_MOVES = 10_000_000
 
 
+class _Ahead(Exception):
+    """The spare has rows that the database should have."""
+
+
+def _only_ours(table: str, columns: str) -> str:
+    same = " AND ".join(f"theirs.{each} = ours.{each}" for each in columns.split(", "))
+    return f"FROM main.{table} AS ours WHERE NOT EXISTS (SELECT 1 FROM file.{table} AS theirs WHERE {same})"
+
+
 class Spare:
     """Hold `lock` around each method. `pending` takes each write that the database has had, with no lock."""
 
@@ -28,6 +37,7 @@ class Spare:
         self.lock = threading.Lock()
         self.pending: deque[Sequence[Change]] = deque()
         self._file, self.path = data_dir / folder.FILE_NAME, data_dir / folder.SPARE_NAME
+        self._behind = data_dir / folder.BEHIND_NAME
         self._connection: sqlite3.Connection | None = None  # Open while `pending` is all that it lacks.
         self._identity: tuple[int, ...] = ()  # Empty until it has caught up.
         self._erased = True
@@ -43,14 +53,13 @@ class Spare:
             if taken:
                 self.lock.release()
 
-    def give_up_connection(self) -> sqlite3.Connection | None:
-        """If the spare holds all that the database should, the caller may write to it instead."""
+    def give_up_connection(self) -> tuple[sqlite3.Connection | None, bool]:
+        """It holds all that the table has written. Also says whether its file is still in place."""
         self.flush()
-        if folder.identity(self.path) != self._identity:
-            self.close()
+        in_place = folder.identity(self.path) == self._identity
         connection, self._connection = self._connection, None
         self.close()
-        return connection
+        return connection, in_place
 
     def take_pending(self) -> list[Change]:
         return [change for _ in range(len(self.pending)) for change in self.pending.popleft()]
@@ -64,7 +73,7 @@ class Spare:
             if time.monotonic() >= self._next_try:
                 try:
                     self._catch_up()
-                except (OSError, sqlite3.Error) as error:
+                except (OSError, sqlite3.Error, inspection.TooNew) as error:
                     log.warning("The spare copy of the data is out of date: %s", error)
                     self.close()
                     self._next_try = time.monotonic() + RETRY_SECONDS
@@ -92,6 +101,8 @@ class Spare:
         self._connection, self._identity, self._next_try = None, (), 0.0
 
     def _catch_up(self) -> None:
+        with suppress(OSError):
+            self._behind.touch(0o600, exist_ok=False)
         # A bad row must never replace a good one.
         with inspection.judging(self._file), closing(schema.connect(self._file)) as file:
             inspection.check_rows(file)
@@ -102,33 +113,38 @@ class Spare:
             inspection.check(self.path)
             with inspection.judging(self.path):
                 self._copy_differences()
-        except (inspection.Damaged, inspection.TooNew):
+        except inspection.Damaged:
             self._copy_whole()
+        except _Ahead:
+            self.close()
+            raise inspection.Damaged(self._file, "it lacks changes that the spare has") from None
         self._erased = False
         self.flush()  # Much may be pending by now, and no move should wait for that.
-        self._identity = folder.identity(self.path) if self._connection else ()
+        if self._connection:
+            self._behind.unlink(missing_ok=True)
+            folder.sync(self.path.parent)
+            self._identity = folder.identity(self.path)
 
     def _copy_differences(self) -> None:
         self._connection = spare = schema.connect(self.path)
         spare.execute("ATTACH ? AS file", (f"{self._file.absolute().as_uri()}?mode=ro",))
         with spare:
             spare.execute("BEGIN")
+            ours, theirs = (schema.read_setting(spare, "writes", 0, of) for of in ("main", "file"))
             for name, table in TABLES.items():
-                same = " AND ".join(
-                    f"theirs.{each} = ours.{each}" for each in f"{table.key}, checksum".split(", ")
-                )
-                spare.execute(
-                    f"DELETE FROM main.{name} AS ours "
-                    f"WHERE NOT EXISTS (SELECT 1 FROM file.{name} AS theirs WHERE {same})"
-                )
+                # Every deletion counts as a write, so without one the database has lost these rows.
+                if ours >= theirs and spare.execute(f"SELECT 1 {_only_ours(name, table.key)}").fetchone():
+                    raise _Ahead
+                spare.execute(f"DELETE {_only_ours(name, f'{table.key}, checksum')}")
                 spare.execute(f"INSERT OR IGNORE INTO main.{name} SELECT * FROM file.{name}")
         spare.execute("DETACH file")
 
     def _copy_whole(self) -> None:
         self.close()
-        for path in self.path.parent.glob(f"{folder.SPARE_NAME}*"):
+        for path in set(self.path.parent.glob(f"{folder.SPARE_NAME}*")) - {self._behind}:
             path.unlink()
         with folder.drafting(self.path) as draft, closing(schema.connect(self._file)) as file:
             file.set_progress_handler(folder.sync_as_it_grows(draft), 100)
             file.execute("VACUUM INTO ?", (str(draft.absolute()),))
+            folder.hand_over(draft, self.path.parent)
         self._connection = schema.connect(self.path)

@@ -5,14 +5,13 @@ import random
 import shutil
 import sqlite3
 import subprocess
-import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
 
 from companion.errors import Malformed, Unavailable
-from companion.storage import guarded, inspection, rebuild, schema
+from companion.storage import inspection
 from companion.storage import store as stored
 from companion.storage.folder import FILE_NAME, LOG_NAME, SPARE_NAME
 from companion.storage.guarded import GuardedStore
@@ -20,49 +19,7 @@ from companion.storage.schema import PAGE_BYTES, TABLES
 from companion.storage.store import Store
 from tests.stress.flips import everything, flip, trial
 from tests.stress.served import wait_until
-
-
-@pytest.fixture(autouse=True)
-def quick_steps(monkeypatch):
-    monkeypatch.setattr(guarded, "STEP_SECONDS", 0.01)
-    monkeypatch.setattr(guarded, "CLOSING_SECONDS", 30)
-
-
-def running(data):
-    store = GuardedStore(data, {})
-    store.start()
-    return closing(store)
-
-
-def spare_is_in_step(store):
-    if not (store.data_dir / SPARE_NAME).exists():
-        return False
-    with store._spare.lock, inspection.peek(store.data_dir / SPARE_NAME) as spare:
-        copied = {table: list(schema.rows(spare, table)) for table in TABLES}
-    return copied == {table: store.rows(table) for table in TABLES}
-
-
-def fill(store):
-    store.write(stored.set_seat(1, {"name": "Zoë"}), stored.set_seat(2, {"name": "Blue"}))
-    store.write(stored.set_deck("ours", "game", {"lots": ["Cud Review Board"]}, "1 lot"))
-    for game_id in (1, 2):
-        header = {"game": "game", "players": [f"Player of game {game_id}"]}
-        store.write(
-            *stored.add_game(game_id, "game", [], None, header, {}), stored.set_setting("live_game", game_id)
-        )
-        store.write(stored.add_to_log(game_id, 1, f"News of game {game_id}"))
-        for number in range(1, 41):
-            store.write(stored.append(game_id, number, f"Move {number} of game {game_id}, " * 6))
-    store.write(stored.set_result(1, [{"score": 17}]))
-
-
-@pytest.fixture
-def saved(tmp_path):
-    """A folder that was shut down cleanly, and all that it holds."""
-    with running(tmp_path / "data") as store:
-        fill(store)
-        wait_until(lambda: spare_is_in_step(store))
-        return store.data_dir, everything(store)
+from tests.support.stores import running, spare_is_in_step
 
 
 def test_a_changed_byte_is_mended_wherever_it_is(saved, tmp_path):
@@ -91,22 +48,6 @@ def test_a_higher_format_number_is_believed_if_the_file_was_written_to_after_the
     flip(data / FILE_NAME, 63)
     with pytest.raises(inspection.TooNew):
         GuardedStore(data, {})
-
-
-@pytest.fixture
-def slow_mending(monkeypatch):
-    """Holds a rebuild after it has read the old files, as a long history would."""
-    begun, may_end, copy_rows = threading.Event(), threading.Event(), rebuild.rebuild
-
-    def held(*arguments):
-        outcome = copy_rows(*arguments)
-        begun.set()
-        assert may_end.wait(30)
-        return outcome
-
-    monkeypatch.setattr(rebuild, "rebuild", held)
-    yield begun, may_end
-    may_end.set()
 
 
 @pytest.mark.parametrize("harm", ["deleted in play", "changed in an old game"])
@@ -288,3 +229,13 @@ def test_a_cut_in_the_first_write_to_a_new_log_is_not_damage(saved, tmp_path, le
         store.write(stored.set_seat(3, {}))
     with closing(Store(cut)) as store:
         assert 3 in store.seats()
+
+
+def test_a_spare_in_a_newer_format_is_refused_untouched_beside_an_older_file(saved):
+    data, _ = saved
+    with closing(sqlite3.connect(data / SPARE_NAME)) as newer:
+        newer.executescript("ALTER TABLE settings RENAME checksum TO digest; PRAGMA user_version = 3")
+    before = (data / SPARE_NAME).read_bytes()
+    with pytest.raises(inspection.TooNew), running(data) as store:
+        wait_until(lambda: store._spare._identity)
+    assert (data / SPARE_NAME).read_bytes() == before

@@ -1,14 +1,18 @@
 """A deleted game is erased from the folders that were set aside, and nothing else is."""
 
+import errno
 import sqlite3
 import subprocess
 from contextlib import closing
+from unittest.mock import Mock
 
 import pytest
 
 from companion.cli.games import GAMES
-from companion.storage import archive, guarded, inspection
+from companion.errors import Unavailable
+from companion.storage import archive, guarded, inspection, spare
 from companion.storage import store as stored
+from companion.storage.database import Database
 from companion.storage.folder import ERASING, FILE_NAME, SPARE_NAME, locked
 from companion.storage.guarded import GuardedStore
 from companion.storage.store import Store
@@ -16,14 +20,10 @@ from tests.storage.test_formats import unpack
 from tests.stress import sample
 from tests.stress.flips import flip
 from tests.stress.served import wait_until
+from tests.support.stores import running
 
 # In both samples, these are said only in game 2 and in game 5, which is the live one.
 WORDS = {2: "to everything", 5: "Secret"}
-
-
-@pytest.fixture(autouse=True)
-def quick_steps(monkeypatch):
-    monkeypatch.setattr(guarded, "STEP_SECONDS", 0.01)
 
 
 def holding(data, game_id):
@@ -69,8 +69,8 @@ def test_another_game_with_the_same_id_stays(tmp_path):
 
 def test_damaged_files_go_if_everything_was_recovered(tmp_path):
     flip(unpack(tmp_path, 2) / FILE_NAME, 0)
-    with closing(sqlite3.connect(tmp_path / SPARE_NAME)) as spare:
-        spare.execute("PRAGMA wal_checkpoint")
+    with closing(sqlite3.connect(tmp_path / SPARE_NAME)) as file:
+        file.execute("PRAGMA wal_checkpoint")
     (tmp_path / f"{FILE_NAME}-wal").unlink()
     GuardedStore(tmp_path, GAMES).close()
     assert "damaged-1" in holding(tmp_path, 2)
@@ -99,3 +99,28 @@ def test_a_folder_that_an_older_table_is_using_waits_and_does_not_put_off_mendin
         assert "converted-1" in holding(tmp_path, 2)
     delete(tmp_path, 2)
     assert holding(tmp_path, 2) == set()
+
+
+def test_a_deletion_that_was_not_saved_erases_nothing(tmp_path, monkeypatch):
+    with closing(GuardedStore(unpack(tmp_path), GAMES)) as store, monkeypatch.context() as patch:
+        patch.setattr(Database, "_write", Mock(side_effect=OSError(errno.ENOSPC, "full")))
+        store.start()
+        store.stop_waiting()
+        with pytest.raises(Unavailable):
+            store.write(*stored.delete_game(2))
+    with closing(GuardedStore(tmp_path, GAMES)) as store:
+        store.start()
+        wait_until(lambda: not list(tmp_path.glob(f"{ERASING}*")))
+    assert 2 in ids(tmp_path / "converted-1")
+
+
+def test_an_unreadable_file_is_kept_if_the_spare_had_been_left_behind(saved, monkeypatch, caplog):
+    data, _ = saved
+    with monkeypatch.context() as patch:
+        patch.setattr(spare, "_ROOM_FOR_MOVES", 2**62)
+        with running(data) as store:
+            wait_until(lambda: "out of date" in caplog.text)
+            store.write(stored.set_deck("only here", "game", {}, ""))
+    flip(data / FILE_NAME, 0)
+    delete(data, 1)
+    assert b"only here" in (data / "damaged-1" / FILE_NAME).read_bytes()
