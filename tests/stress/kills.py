@@ -1,19 +1,23 @@
 """Kills the table at random moments, and checks that no move is lost or made twice."""
 
 import random
+import shutil
 import statistics
 import threading
 import time
 from collections import Counter
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 
 import click
 
+from companion.cli.games import GAMES
+from companion.storage.folder import FILE_NAME, is_exchanging, set_aside
+from companion.storage.guarded import GuardedStore
 from tests.stress import playing
-from tests.stress.served import GONE, Figures, Json, Served, expect, report
+from tests.stress.served import GONE, Figures, Json, Served, expect, report, wait_until
 
 
 class Party:
@@ -48,9 +52,11 @@ class Party:
         self.acknowledged.append(self.unanswered)
         self.unanswered = self.seen = None
 
-    def audit(self) -> bool:
+    def audit(self, data: Path | None = None) -> bool:
         """Returns whether the unanswered move was stored."""
-        stored = [entry["request"][1] for entry in playing.journal(self.table.data) if "request" in entry]
+        stored = [
+            entry["request"][1] for entry in playing.journal(data or self.table.data) if "request" in entry
+        ]
         told = [request for request, _ in self.acknowledged]
         landed = self.unanswered is not None and stored == [*told, self.unanswered[0]]
         expect(landed or stored == told, f"Acknowledged {told[-3:]}, but stored {stored[-3:]}.")
@@ -61,7 +67,6 @@ class Party:
         expect(landed or self.seen in (None, position), "The game is not where it was.")
         if self.table.view()["table"]["playing"]:
             expect("back where it was" in self.table.notice(), "The display does not say what to lay out.")
-        expect("damaged" not in self.table.printed, "A kill was taken for damage.")
         if self.unanswered:
             self.send()
             expect(not landed or playing.position(self.table) == position, "A move was made twice.")
@@ -98,11 +103,55 @@ def run(folder: Path, kills: int, seed: int) -> Figures:
             table.start()
             start_up = time.monotonic() - began
             party.come_back(landed)
+            expect("damaged" not in table.printed, "A kill was taken for damage.")
         games = len(table.ok("GET", "/api/games")["games"])
         table.stop()
         party.audit()
         table.expect_no_faults()
     return {"kills": moments.total(), **moments, "moves": len(party.acknowledged), "games": games}
+
+
+def run_mending(folder: Path, kills: int, seed: int) -> Figures:
+    rng = random.Random(seed)
+    moments: Counter[str] = Counter()
+    with Served(folder) as table:
+
+        def kill_once_mending(mended: int, delay: float) -> None:
+            try:
+                wait_until(lambda: is_exchanging(table.data) or len(set_aside(table.data)) > mended)
+                time.sleep(delay)
+            finally:
+                table.process.kill()
+
+        table.start()
+        table.join(1, 2, 3, 4)
+        party = Party(table, rng)
+        for _ in range(kills):
+            party.take_turn()
+            when = len(set_aside(table.data)), rng.uniform(0, 0.02)
+            killer = threading.Thread(target=kill_once_mending, args=when)
+            (table.data / FILE_NAME).unlink()
+            killer.start()
+            with suppress(*GONE):
+                while True:
+                    party.take_turn()
+            killer.join()
+            table.kill()
+            moments["during the mending" if is_exchanging(table.data) else "just after it"] += 1
+            # A copy, so that the table itself has the mending to finish.
+            with closing(GuardedStore(shutil.copytree(table.data, folder / "copy"), GAMES)) as copy:
+                pass
+            landed = party.audit(copy.data_dir)
+            shutil.rmtree(copy.data_dir)
+            table.start()
+            if party.unanswered:
+                party.send()
+            else:
+                expect(landed or party.seen in (None, playing.position(table)), "The game has changed.")
+        table.stop()
+        party.audit()
+        table.expect_no_faults()
+    return {"kills": kills, **moments, "moves": len(party.acknowledged)}
 
 
 def _moment(party: Party) -> str:
@@ -112,8 +161,9 @@ def _moment(party: Party) -> str:
 @click.command(help=__doc__)
 @click.option("--kills", default=1000, type=click.IntRange(1, 10_000))
 @click.option("--seed", default=1)
-def main(kills: int, seed: int) -> None:
-    report(partial(run, kills=kills, seed=seed))
+@click.option("--mending", is_flag=True, help="Delete the database in play, and kill as that is mended.")
+def main(kills: int, seed: int, mending: bool) -> None:
+    report(partial(run_mending if mending else run, kills=kills, seed=seed))
 
 
 if __name__ == "__main__":

@@ -21,6 +21,10 @@ def test_kills_lose_no_move_and_repeat_none(tmp_path):
     assert figures["moves"] >= figures["kills"] == 4
 
 
+def test_kills_during_a_mending_lose_no_move(tmp_path):
+    assert kills.run_mending(tmp_path, kills=3, seed=1)["moves"] >= 3
+
+
 @needs_strace
 def test_each_move_is_synced_before_it_is_answered_or_shown(tmp_path):
     trace = syncs.record(tmp_path, moves=20, seed=1)
