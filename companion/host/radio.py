@@ -17,7 +17,8 @@ LONGEST_NAME = 32  # In bytes.
 PASSWORD = re.compile(r"[^\x00-\x1f\x7f]{8,63}|[0-9A-Fa-f]{64}")
 
 _JOIN_SECONDS = 45
-_SCAN_SECONDS = 15  # Now and then, iw never ends a scan.
+_SCAN_SECONDS = 12
+_TIMED_OUT = 124  # The exit status of timeout(1).
 _SIGNAL_SECONDS = 0.5  # nmcli may hear of a failure just before busctl does.
 _OURS = "companion-wifi-"
 # NetworkManager's NM_DEVICE_STATE_FAILED and NM_DEVICE_STATE_REASON_NO_SECRETS.
@@ -50,12 +51,13 @@ def status() -> dict[str, object]:
 
 def scan() -> list[Network]:
     """By iw, since NetworkManager does not scan while it is a hotspot."""
+    iw_scan = "iw", "dev", _device(), "scan"
     for _ in range(4):
-        done = _run("iw", "dev", _device(), "scan", "ap-force", seconds=_SCAN_SECONDS)
-        if not done.returncode:
+        if _run(*iw_scan, "ap-force", seconds=_SCAN_SECONDS).returncode in (0, _TIMED_OUT):
             break
         time.sleep(2)  # The radio is busy with NetworkManager's own scan.
-    return read_scan(done.stdout)
+    # The iw that made the scan can hang as it reads the results. One that only reads them has not.
+    return read_scan(_run(*iw_scan, "dump").stdout)
 
 
 def read_scan(text: str) -> list[Network]:

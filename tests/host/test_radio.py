@@ -77,13 +77,13 @@ def test_only_a_join_that_stays_is_saved(join, tmp_path, stay):
     assert (radio.HOTSPOT in raised, len(list(tmp_path.iterdir()))) == (not stay, stay)
 
 
-def test_a_scan_that_hangs_is_made_again(tmp_path, monkeypatch):
+def test_networks_are_found_though_the_scan_hangs(tmp_path, monkeypatch):
     require(shutil.which("timeout"), "coreutils")
     found = r"BSS 02:00:00:00:01:00\n\tSSID: Home\n"
-    scripts = {"nmcli": "", "iw": f'if mkdir "$0.hung"; then exec sleep 600; fi; printf "{found}"'}
+    scripts = {"nmcli": "", "iw": f'[ "$4" = dump ] || exec sleep 600; printf "{found}"'}
     for name, script in scripts.items():
         (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
         (tmp_path / name).chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
-    monkeypatch.setattr(radio, "_SCAN_SECONDS", 1)
+    monkeypatch.setattr(radio, "_SCAN_SECONDS", 0.1)
     assert [each.name for each in radio.scan()] == ["Home"]
