@@ -33,6 +33,7 @@ BEZEL, GAP, INK = 10, 24, "#1d1733"
 def shot(page, after_ms=700):
     page.mouse.move(0, 0)
     page.wait_for_timeout(after_ms)
+    assert not page.locator(".noticeboard .refusal").count()
     return Image.open(io.BytesIO(page.screenshot()))
 
 

@@ -15,6 +15,7 @@ from tests.browser.playing import (
     tap,
     vote,
 )
+from tests.stress.served import wait_until
 
 SMALL_PHONE = (360, 640)
 FATES = ("process", "probe", "free")
@@ -119,6 +120,28 @@ def test_a_reveal_is_read_again_from_a_score_and_a_corrected_one_shows(screens, 
     assert mad > reveal["gains"][seat - 1]["mad"]
     expect(display.locator(".reveal")).to_contain_text("Corrected")
     expect(display.locator(".gains .total").nth(seat - 1)).to_contain_text(f"+{mad} Mad")
+
+
+def test_a_failed_fetch_is_not_announced_once_a_newer_one_has_replaced_it(screens, server):
+    screens.allow("ERR_FAILED")
+    server.join(1, 2, 3)
+    begin_voting(server)
+    play_until(server, lambda view: "reveal" in view["details"])
+    play_for(server, server.view()["game"]["turn"])
+    display, held = screens.display(TABLET), []
+    shows(display, server)
+    display.route("**/api/scores", lambda route: held.append(route))
+    for _ in range(2):
+        with display.expect_request("**/api/scores"):
+            assert server.move({"do": "adjust", "player": 1, "vp": 1, "reason": "Tea"}).status == 200
+    board = display.locator(".noticeboard")
+    wait_until(lambda: board.is_visible() and len(held) == 2, "both requests to be held")
+    with display.expect_event("requestfailed"):
+        held[0].abort()
+    display.wait_for_timeout(200)
+    assert "did not answer" not in board.inner_text()
+    held[1].abort()
+    expect(board).to_contain_text("did not answer")
 
 
 def test_real_lots_are_drawn_as_they_lie_with_their_place_and_prospect(screens, server):

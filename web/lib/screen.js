@@ -143,7 +143,7 @@ export class Screen {
         },
         (error) => {
           entry.failed = true;
-          if (!this.stale) say(error.said ?? t("page.part-missing"), "refusal");
+          if (!this.stale && this.#fetched.get(key) === entry) say(error.said ?? t("page.part-missing"), "refusal");
         },
       );
     }
