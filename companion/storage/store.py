@@ -158,11 +158,11 @@ class Store(Database):
     def journal(self, game_id: int) -> list[tuple[int, str]]:
         return self._entries("journal", game_id)
 
-    def unfinished_logs(self) -> list[tuple[int, int]]:
-        """Each game that has no result, and the number of the last entry in its log."""
+    def unfinished_logs(self, after: int) -> list[tuple[int, int]]:
+        """The next few games that have no result, each with the number of the last entry in its log."""
         last = "SELECT coalesce(max(number), 0) FROM log WHERE game_id = games.id"
-        query = f"SELECT id, ({last}) FROM games WHERE result IS NULL"
-        return self.read(lambda connection: connection.execute(query).fetchall())
+        query = f"SELECT id, ({last}) FROM games WHERE result IS NULL AND id > ? ORDER BY id LIMIT 20"
+        return self.read(lambda connection: connection.execute(query, (after,)).fetchall())
 
     def log(self, game_id: int) -> list[tuple[int, str]]:
         """What the table was told during that game, oldest first."""

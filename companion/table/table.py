@@ -92,11 +92,14 @@ class Table:
         self._reader_is_on = config.reader.port != "none"
         self.lights = Lights(config.leds, self._play)
 
-    def log_in_unfinished(self, said: Text) -> None:
-        """Leaves a warning for whoever resumes any game that was put away."""
+    def log_in_unfinished(self, said: Text, after: int) -> int | None:
+        """Warns whoever resumes the next few games that were put away. Gives the last of them, if any."""
         entry = log.entry([said], warning=True)
-        unfinished = self.store.unfinished_logs()
+        unfinished = self.store.unfinished_logs(after)
+        if not unfinished:
+            return None
         self.store.write(*(add_to_log(game_id, last + 1, entry) for game_id, last in unfinished))
+        return unfinished[-1][0]
 
     def cards(self) -> object:
         match = self.lifecycle.live()

@@ -131,6 +131,17 @@ def test_a_backup_waits_for_the_game_is_logged_and_restores(server):
     assert any("downloaded a backup" in each["message"] for each in server.ok("GET", "/api/log")["entries"])
 
 
+def test_a_backup_is_logged_once_in_each_of_many_games_that_were_put_away(server):
+    server.join(1)
+    games = [server.begin(game="scoreboard", abandon=True) for _ in range(45)]
+    server.ok("DELETE", "/api/games/live")
+    assert host(server, "GET", "backup").status == 200
+    for game in games:
+        server.ok("POST", f"/api/games/{game}/resume", {"abandon": True})
+        told = [each["message"] for each in server.ok("GET", "/api/log")["entries"]]
+        assert sum("downloaded a backup" in each for each in told) == 1
+
+
 def test_another_computer_has_no_wifi_or_updates(table):
     key = table.host.key.renew()
     for call in (("GET", "networks"), ("POST", "update"), ("POST", "reboot")):

@@ -2,6 +2,7 @@
 
 import socket
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Literal
 from urllib.parse import urlsplit
 
@@ -43,13 +44,13 @@ def routes(
     blueprint = Blueprint("host", __name__, url_prefix="/host")
     settings = host.settings
 
-    def between_games(work: Callable[[Table], None] = lambda _: None) -> None:
-        def checked(table: Table, _now: float) -> None:
+    def between_games(work: Callable[[Table], int | None] = lambda _: None) -> int | None:
+        def checked(table: Table, _now: float) -> int | None:
             if table.lifecycle.playing:
                 raise Refusal("in-progress", say("host.between-games"))
-            work(table)
+            return work(table)
 
-        at_table(loop, checked)
+        return at_table(loop, checked)
 
     def installed() -> tuple[Pi, WiFi]:
         if not (host.pi and host.wifi):
@@ -116,7 +117,9 @@ def routes(
     @blueprint.get("/backup")
     def back_up() -> Response:
         # Told first, so that restoring this backup cannot erase the telling.
-        between_games(lambda table: table.log_in_unfinished(say("host.backup-taken")))
+        told: int | None = 0
+        while told is not None:
+            told = between_games(partial(Table.log_in_unfinished, said=say("host.backup-taken"), after=told))
         content = host.backups.make()
         between_games()
         return download(content, "application/zip", "table-backup.zip")

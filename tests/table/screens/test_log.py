@@ -40,7 +40,7 @@ def test_each_game_keeps_its_own_log(table):
     assert log(table) == []
     table.call("DELETE", "/api/games/live")
     assert log(table) == []
-    table.do(lambda table, _: table.log_in_unfinished("A backup was made."))
+    table.do(lambda table, _: table.log_in_unfinished("A backup was made.", after=0))
     table.call("POST", "/api/games/1/resume")
     assert messages(table)[:2] == ["A bot is keeping Yellow's seat.", "A backup was made."]
 
