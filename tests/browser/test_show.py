@@ -121,6 +121,10 @@ def test_a_reveal_is_read_again_from_a_score_and_a_corrected_one_shows(screens, 
     expect(display.locator(".reveal")).to_contain_text("Corrected")
     expect(display.locator(".gains .total").nth(seat - 1)).to_contain_text(f"+{mad} Mad")
 
+    expect(dialog).to_be_visible()
+    begin_voting(server, abandon=True)
+    expect(dialog).to_have_count(0)
+
 
 def test_a_failed_fetch_is_not_announced_once_a_newer_one_has_replaced_it(screens, server):
     screens.allow("ERR_FAILED")

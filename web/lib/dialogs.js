@@ -37,10 +37,10 @@ export function openDialog(title, present) {
       ended();
     },
     closed: new Promise((resolve) => (ended = resolve)),
+    hasTyping: () => typed?.isConnected && typed.value,
     /** For Back or a tap outside, either of which may be a slip. */
     async dismiss() {
-      const precious = typed?.isConnected && typed.value;
-      if (!precious || (await confirmed(t("page.discard-title"), t("page.discard-text"), t("page.discard")))) dialog.close();
+      if (!dialog.hasTyping() || (await confirmed(t("page.discard-title"), t("page.discard-text"), t("page.discard")))) dialog.close();
     },
   };
   element.setAttribute("open", "");

@@ -100,6 +100,8 @@ export class Screen {
     if (view.table.game_id !== before?.table.game_id) {
       this.memory = {};
       if (before) hushToasts();
+      // What was opened for the last game must not cover what comes next, on a screen that nobody may be near.
+      if (before?.table.game_id && !this.quiet) for (const dialog of dialogs) if (!dialog.hasTyping()) dialog.close();
     }
     const { notice } = view.table;
     if (!this.quiet && before && notice && notice.kind !== "instruction" && notice.id !== before.table.notice?.id) {
