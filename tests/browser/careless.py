@@ -5,12 +5,15 @@ wrong page, and that every state has a way on. A seed fixes the choices, but not
 """
 
 import json
+import math
 import random
 import re
+import time
 from collections import Counter
 from pathlib import Path
 
 from companion.language.catalogue import words
+from companion.server.auth import GUESS_SECONDS
 from tests.browser.playing import TABLET, tap
 from tests.support.served import wait_until
 
@@ -24,6 +27,8 @@ SCRIPTED = 4  # Rat Race takes four, so a script holds that seat's token.
 # These end the evening, or need what the walk does not have.
 AVOIDED = re.compile(r"Renew|Shut down|Language|Put the game away|Remove|Add |Practi|Take me off|TV|[Ss]ound")
 DOUBLE_TAP_MS = 450
+# A page tries its PIN again as its loan ends, which counts as a guess, and these phones share one address.
+LOANS_A_MINUTE = 4
 SPY = Path(__file__).with_suffix(".js").read_text()
 
 
@@ -65,6 +70,7 @@ class CarelessTable:
         ]
         self.done, self.story = Counter(), []
         self._refused, self._typed, self._made_public = set(), {}, set()
+        self._loans = [-math.inf] * LOANS_A_MINUTE
         screens.allow(*(f"status of {status}" for status in (400, 401, 403, 409)))
 
     def play(self, game, steps):
@@ -183,6 +189,8 @@ class CarelessTable:
         self._close_dialogs(phone.page)
         guests = [each for each in self.phones if each is not phone and not each.kept("guests")]
         if guests and phone.seat_shown(".bar") == phone.seat:
+            time.sleep(max(0, self._loans[0] + GUESS_SECONDS - time.monotonic()))
+            self._loans = [*self._loans[1:], time.monotonic()]
             tap(phone.page, "Menu")
             tap(phone.page, "Lend this phone")
             phone.page.locator(f'dialog button:has([icon="seat{self.rng.choice(guests).seat}"])').click()
@@ -288,11 +296,15 @@ class CarelessTable:
             self.scripts_token,
             *(each for phone in self.phones for each in phone.credentials()),
         } - self._refused:
+            # The PIN of a loan that has ended would count as a guess, from the address that the phones share.
+            token, _, pin = secret.partition(".")
+            if pin and self.server.call("GET", "/api/view", secret=f"{token}-watching").status != 200:
+                continue
             answer = self.server.call("GET", "/api/view", secret=secret)
             if answer.status == 200:
                 seat = answer.json["you"]["seat"]
                 views[seat], self.server.tokens[seat] = answer.json, secret
-            elif "." in secret:
+            elif pin:
                 self._refused.add(secret)  # Trying it again would count as guessing.
         return views
 
