@@ -67,7 +67,7 @@ class Device(ABC):
         self.name = name
         self.description = say("devices.not-found-yet")
         self.is_replaced: Callable[[], bool] = lambda: False
-        self.expected = True  # The config asks for it, or it has been here since the start.
+        self.expected = True  # The config asks for it, or it has been seen since the start.
         self._listener = listener
         self._problem: Message | None = None
         self._problem_lock = threading.Lock()

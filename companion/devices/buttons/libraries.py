@@ -100,7 +100,7 @@ class Gpiod:
 
 def open_library(settings: Buttons) -> PinLibrary:
     openers = {"gpiod": _open_gpiod, "lgpio": _open_lgpio, "rpi-gpio": _open_rpi_gpio}
-    causes = []
+    causes, broken = [], False
     for name in openers if settings.driver == "auto" else [settings.driver]:
         try:
             return openers[name](settings)
@@ -108,10 +108,12 @@ def open_library(settings: Buttons) -> PinLibrary:
             raise
         except ModuleNotFoundError:
             causes.append(say("devices.library-missing", library=name))
-        # RPi.GPIO refuses a board with RuntimeError, and the others have errors of their own.
         except Exception as error:
+            # A RuntimeError is how RPi.GPIO says that this is not a Pi.
+            broken |= not isinstance(error, RuntimeError)
             causes.append(say("devices.library-says", library=name, error=str(error).rstrip(".!")))
-    raise Absent(say("devices.no-pin-library", causes=causes), say("devices.no-pin-library-fix"))
+    problem = DeviceProblem if broken else Absent
+    raise problem(say("devices.no-pin-library", causes=causes), say("devices.no-pin-library-fix"))
 
 
 def _import(module: str) -> Any:
