@@ -83,6 +83,11 @@ class Reader(Struct, frozen=True):
     simulate: _Switch = False
 
     @property
+    def is_wanted(self) -> bool:
+        """Whether the owner set anything for a reader, rather than leaving the defaults."""
+        return self != Reader()
+
+    @property
     def on_header(self) -> bool:
         return self.port in _UART_PORTS
 
@@ -114,6 +119,10 @@ class Leds(Struct, frozen=True):
     upside_down: _Switch = False
     by_rows: _Switch = False
     simulate: _Switch = False
+
+    @property
+    def is_wanted(self) -> bool:
+        return self != Leds()
 
     @property
     def on_spi(self) -> bool:

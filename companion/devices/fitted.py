@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from companion.config import DEFAULT_PINS, GPIOS, Config, Leds, Reader
+from companion.config import DEFAULT_PINS, GPIOS, Config
 from companion.devices.buttons import wiring
 from companion.devices.buttons.driver import PinDriver
 from companion.devices.buttons.libraries import open_library
@@ -197,6 +197,7 @@ class Devices:
         # A laptop with buzzers has no header, and never asked for one.
         driver.expected = wiring.expects_pins(self.config, self.data_dir)
         driver.is_replaced = lambda: not settings.wants_pins and bool(self.usb.wiring.keys)
+        wiring.note_config(self.config, self.data_dir)
         try:
             driver.wire(wiring.pins_in_use(self.config, self.data_dir))
         except DeviceProblem as problem:
@@ -214,7 +215,7 @@ class Devices:
             )
             settings = replace(settings, port=str(far_end.port))
         driver = ReaderDriver(settings, self._listener)
-        driver.expected = settings != Reader()
+        driver.expected = settings.is_wanted
         driver.is_replaced = lambda: self._scanner is not None or self.page.has_scanned
         return driver
 
@@ -242,7 +243,7 @@ class Devices:
             driver = LedDriver(settings, strip, self._listener)
         else:
             driver = LedDriver(settings, partial(open_checked_strip, settings), self._listener)
-        driver.expected = settings != Leds()
+        driver.expected = settings.is_wanted
         if self._show:
             driver.play(self._show)
         return driver

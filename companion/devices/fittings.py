@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from companion.config import Config, Reader
+from companion.config import Config
 from companion.devices.buttons.wiring import expects_pins, pins_in_use
 from companion.devices.device import DeviceProblem
 from companion.devices.readers.driver import usb_ports
@@ -16,7 +16,7 @@ def fittings(config: Config, data_dir: Path, *, simulated_reader: bool = False) 
         usb, pins = load_usb_wiring(data_dir), pins_in_use(config, data_dir)
     except DeviceProblem:
         return Fittings()
-    named = config.reader != Reader()
+    named = config.reader.is_wanted
     reader = config.reader.port != "none" and bool(named or simulated_reader or usb.scanner or usb_ports())
     if any(place.model == BUZZ for place in usb.places()):
         return Fittings("buzzers", reader)

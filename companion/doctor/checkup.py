@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from companion.config import Leds, Reader
 from companion.config_file import load_config
 from companion.devices.buttons.driver import Pins
 from companion.devices.buttons.wiring import expects_pins, pins_in_use
@@ -60,8 +59,8 @@ def check_up(
     }
     unasked = {
         "buttons": not expects_pins(config, folder),
-        "reader": config.reader == Reader(),
-        "leds": config.leds == Leds(),
+        "reader": not config.reader.is_wanted,
+        "leds": not config.leds.is_wanted,
     }
     for name, check in checks.items():
         subject = say(f"doctor.subject-{name}")

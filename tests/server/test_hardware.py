@@ -186,6 +186,17 @@ def test_learnt_wiring_outlasts_the_configs_pins_until_those_are_changed(tmp_pat
     assert pins_in_use(config, table.folder) == {"undo": [4]}
 
 
+def test_pins_that_are_changed_and_changed_back_do_not_bring_back_learnt_wiring(tmp_path):
+    first, second = (Config(buttons=Buttons(pins={"undo": pin})) for pin in (4, 6))
+    table = Scenario(tmp_path, first)
+    table.call("PUT", "/api/hardware/wiring", {"pins": {"undo": 5}})
+    table.close()
+    table = Scenario(tmp_path, second)
+    table.call("GET", "/api/hardware")
+    table.close()
+    assert pins_in_use(first, table.folder) == {"undo": [4]}
+
+
 def test_wiring_is_learnt_from_bare_pins_and_a_game_gives_the_buttons_back(server):
     def presses():
         return server.ok("GET", "/api/hardware")["presses"]

@@ -41,7 +41,7 @@ def expects_pins(config: Config, data_dir: Path) -> bool:
 
 def pins_in_use(config: Config, data_dir: Path) -> Pins:
     """Raises DeviceProblem if that would be learnt wiring which is damaged, or clashes with the config."""
-    if config.buttons.pins and config.buttons.pins != _replaced(data_dir):
+    if config.buttons.pins and _config_is_later(config, data_dir):
         return as_lists(config.buttons.pins)
     path = data_dir / WIRING_NAME
     try:
@@ -55,10 +55,17 @@ def pins_in_use(config: Config, data_dir: Path) -> Pins:
     return pins
 
 
-def _replaced(data_dir: Path) -> object:
+def note_config(config: Config, data_dir: Path) -> None:
+    """Once the config's pins have taken over, they hold even if they are changed back."""
+    if config.buttons.pins and _config_is_later(config, data_dir):
+        with suppress(OSError):
+            (data_dir / _REPLACED).unlink()
+
+
+def _config_is_later(config: Config, data_dir: Path) -> bool:
     with suppress(OSError, msgspec.DecodeError):
-        return msgspec.json.decode((data_dir / _REPLACED).read_bytes())
-    return None
+        return bool(config.buttons.pins != msgspec.json.decode((data_dir / _REPLACED).read_bytes()))
+    return True
 
 
 def save_pins(pins: Pins, config: Config, data_dir: Path) -> None:
