@@ -51,7 +51,7 @@ class Controls:
         self._answered: set[Button] = set()  # Down, and already acted on.
         self._used_to_scan: set[Button] = set()
         self._undoing: dict[int, float] = {}  # For each seat with both extra keys down, when that acts.
-        self._pairing: int | None = None  # The seat that is choosing with pairs of its buttons.
+        self._pairing: tuple[int, str] | None = None  # The seat that chose with a pair, and at which prompt.
         self._repeats = RepeatFilter()
         self._scan_was_ownerless = False
         self._may_stand_until: dict[int, float] = {}
@@ -224,21 +224,26 @@ class Controls:
         if not (self._lifecycle.playing and self._lifecycle.match_of(seat)):
             return False
         # One of the pair may stay down while the other is tapped again.
-        spent = self._used_to_scan | (set() if self._pairing == seat else self._answered)
+        spent = self._used_to_scan | (set() if self._is_pairing(seat) else self._answered)
         others = [each for each in self._down if each.seat == seat and each not in spent]
         keys = {each.key for each in (released, *others)}
         for key, pair in PAIRS.items():
             if keys == set(pair):
                 self._answer(*others)
+                prompt = self._lifecycle.live().prompt
                 self._in_game(Gesture("tap", Button(seat, key)))
-                self._pairing = seat
+                self._pairing = seat, prompt
                 return True
         return False
 
+    def _is_pairing(self, seat: int | None) -> bool:
+        match = self._lifecycle.match
+        return bool(self._pairing and match and match.choice.slot and self._pairing == (seat, match.prompt))
+
     def _waits_for_pair(self, gesture: Gesture) -> bool:
         """After a pair, a press may be the start of another, so it votes only on release."""
-        button, match = gesture.button, self._lifecycle.match
-        if not (button.key in SEAT_KEYS and button.seat == self._pairing and match and match.choice.slot):
+        button = gesture.button
+        if not (button.key in SEAT_KEYS and self._is_pairing(button.seat)):
             return False
         if gesture.kind == "tap":
             self._in_game(Gesture("down", button))

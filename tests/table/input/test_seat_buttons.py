@@ -143,6 +143,16 @@ def test_one_of_a_pair_may_stay_down_while_the_other_steps(table):
     assert (chosen(table), votes(table)) == (("C", False), [])
 
 
+def test_a_pair_in_one_game_changes_no_press_in_the_next(table):
+    ready_to_vote(table)
+    together(table, "process", "probe")
+    table.call("POST", "/api/games", {"game": "scoreboard", "shape": "rounds", "abandon": True})
+    table.down("seat1-free")
+    table.press("seat1-probe")
+    table.up("seat1-free")
+    assert [move["do"] for move in table.record] == ["score", "confirm"]
+
+
 def test_a_pair_that_is_held_for_a_scan_neither_steps_nor_votes(table):
     ready_to_vote(table)
     together(table, "process", "probe")
