@@ -68,3 +68,8 @@ def test_a_typed_qr_code_of_several_lines_is_one_scan(text):
 
 def test_a_book_lying_on_the_keys_is_no_scan_and_spoils_no_other():
     assert read(keystrokes("X" * 5000 + "\rL07\r")) == ["L07"]
+
+
+@pytest.mark.parametrize("lines", [60, 100, 400])
+def test_no_part_of_a_typed_qr_code_that_is_too_long_is_a_scan(lines):
+    assert read(keystrokes("".join(f"NOTE{number:05}\r" for number in range(lines)))) == []

@@ -98,7 +98,7 @@ class Typist:
         stroke = self._stroke(key, down)
         if stroke is None:
             return b""
-        if stroke in ("\r", "\t") and not may_go_on(self._text() + b"\r"):
+        if stroke in ("\r", "\t") and not (self._has_too_many_lines() or may_go_on(self._text() + b"\r")):
             return self.flush() + str(stroke).encode()
         if stroke == "\n" and not self._strokes:
             return b""
@@ -111,6 +111,10 @@ class Typist:
     def flush(self) -> bytes:
         text, self._strokes, self.deadline = self._text(), [], math.inf
         return text
+
+    def _has_too_many_lines(self) -> bool:
+        """Such a code is gathered until it ends, or its tail would be read as a code of its own."""
+        return len(self._strokes) >= MAX_LINE_BYTES and any(each in self._strokes for each in "\r\n\t")
 
     def _text(self) -> bytes:
         if self._layout != "auto":
