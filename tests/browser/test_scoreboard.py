@@ -94,6 +94,16 @@ def test_a_running_total_from_the_lobby_to_the_recap(screens, server, look):
     look("recap", phone=phone)
 
 
+def test_a_typed_title_has_a_known_ones_rules_only_if_it_goes_no_further(screens):
+    red = screens.phone(1, size=SMALL)
+    button(red, "Set up a game").click()
+    red.get_by_role("radio", name="Scoreboard").check()
+    red.get_by_label("What are you playing?").press_sequentially("Golf")
+    expect(red.get_by_role("radio", name="Lowest")).to_be_checked()
+    red.keyboard.type(" Mania")
+    expect(red.get_by_role("radio", name="Highest")).to_be_checked()
+
+
 def test_hearts_on_two_phones_at_once_and_for_everyone_on_one(screens, server, look):
     red, blue = screens.phone(1, size=SMALL), screens.phone(2, size=SMALL, color_scheme="dark")
     server.press("seat3-free")

@@ -203,6 +203,7 @@ def test_a_number_past_the_limit_is_refused_in_our_own_words(table, by, said):
         ({"title": 7}, "title"),
         ({"wins": "most"}, "wins"),
         ({"target": 10**7}, "“target” is too big. It can be at most 9999999."),
+        ({"title": "x" * 61}, "“title” is too long. The limit is 60."),
         ({"step": 0}, "“step” is too small. It must be at least 1."),
         ({"categories": list("x" * 25)}, "“categories” is too long. The limit is 24."),
     ],

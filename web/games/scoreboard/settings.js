@@ -10,6 +10,9 @@ const USUAL = {
 
 const same = (one, other) => one.toLowerCase().replace(/\s/g, "") === other.toLowerCase().replace(/\s/g, "");
 
+/** The rules as they were before a known title was typed, as "Golf" may be only the start of "Golf Mania". */
+let typedOver = null;
+
 function titleField({ values, options, saved, change }) {
   const shipped = Object.entries(options.titles)
     .map(([name, rules]) => ({ ...rules, title: words(t(`pad-setup.game-${name}`)) }))
@@ -22,8 +25,11 @@ function titleField({ values, options, saved, change }) {
     set: values,
     type({ target: { value: title } }) {
       const rules = known.find((each) => same(each.title, title));
-      change(rules ? { ...USUAL, ...rules, title } : { title });
+      const before = typedOver ?? Object.fromEntries(Object.keys(USUAL).map((name) => [name, values[name]]));
+      typedOver = rules && before;
+      change({ ...(rules ? { ...USUAL, ...rules } : before), title });
     },
+    begin: () => (typedOver = null),
     known: known.map((rules) => {
       const chosen = same(rules.title, values.title);
       return { key: rules.title, chosen, pick: () => change(chosen ? USUAL : { ...USUAL, ...rules }) };

@@ -14,7 +14,7 @@ function pastScreen(render) {
 }
 
 function pastView({ id, game, players, frames }, at) {
-  const table = { game, game_id: id, playing: at < frames.length - 1, seats: players, notice: null, problems: {} };
+  const table = { game, game_id: id, playing: at < frames.length - 1, seats: players, notice: null };
   return { ...frames[at], prompt: `${id}.${at}`, you: null, moves: [], table };
 }
 
