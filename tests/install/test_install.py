@@ -192,10 +192,7 @@ def test_an_update_changes_only_the_program(used_pi):
     before = outside_the_program()
     done = used_pi.install(VERSION="new")
     assert used_pi.read(COMMAND) == "new\n"
-    assert outside_the_program() == before | {
-        "var/lib/companion.before-update/history": b"three games",
-        "var/lib/companion.before-update/host/key": before["var/lib/companion/host/key"],
-    }
+    assert outside_the_program() == before
     assert len(list((used_pi.root / "opt/companion").glob("venv-*"))) == 1
     assert "reboot" not in done.stdout
 

@@ -42,6 +42,8 @@ start_release() {
         die "The companion did not start. Its last words are above; fix what they name, then run this again."
     fi
     trap - EXIT
+    # Kept, it would hold on to games that the owner later deletes.
+    delete "$data_snapshot"
     if [[ $previous ]]; then delete "$opt/$previous"; fi
 }
 
