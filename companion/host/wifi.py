@@ -58,15 +58,12 @@ class WiFi:
         self._since = 0.0
         self._refreshes: list[float] = []
         self._joining = threading.Lock()
-        self._told, self._between_games = threading.Event(), threading.Event()
-        self._between_games.set()
+        self._told = threading.Event()
+        self._playing = False
 
     def watch(self, playing: bool, now: float) -> None:
         """Called every few seconds. A change of network strands every phone, so it waits for the game."""
-        if playing:
-            self._between_games.clear()
-        else:
-            self._between_games.set()
+        self._playing = playing
         if self._joining.locked():
             return
         address = self._address()
@@ -125,7 +122,9 @@ class WiFi:
                 return tried
             self.last_join = Join(name, address=tried.address)
             self._told.wait(TELLING_SECONDS)
-            self._between_games.wait()
+            if self._playing:
+                # To wait would be to drop every phone in the middle of the game's ending.
+                return Join(name, "game-began")
         return self._ask("join", name, password)
 
     def _ask(self, action: str, name: str, password: str) -> Join:

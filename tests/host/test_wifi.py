@@ -75,15 +75,15 @@ def moving(pi, monkeypatch):
     return begin
 
 
-def test_the_pi_moves_once_the_host_has_its_next_address_and_no_game_is_on(pi, moving):
+@pytest.mark.parametrize(("playing", "outcome"), [(False, "joined"), (True, "game-began")])
+def test_the_pi_moves_once_the_host_has_its_next_address_unless_a_game_is_on(pi, moving, playing, outcome):
     wifi = moving()
-    wifi.watch(True, 0)
-    assert wifi.report()["last_join"] == Join("Home", "joining", "192.168.7.51")
+    wifi.watch(playing, 0)
     time.sleep(0.05)
     assert pi.asked[-1] == ["try", "Home", "a password"]
-    wifi.watch(False, 3)
-    wait_until(lambda: wifi.last_join.outcome == "joined")
-    assert ["join", "Home", "a password"] in pi.asked
+    assert wifi.report()["last_join"] == Join("Home", "joining", "192.168.7.51")
+    wait_until(lambda: wifi.last_join.outcome == outcome)
+    assert (["join", "Home", "a password"] in pi.asked) != playing
 
 
 def test_the_pi_moves_even_if_the_host_never_comes_back(moving, monkeypatch):
