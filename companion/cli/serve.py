@@ -25,6 +25,7 @@ from companion.language.message import say
 from companion.network import LOOPBACK, local_address
 from companion.server import listener
 from companion.server.auth import Auth
+from companion.server.reconfiguring import reconfigure
 from companion.storage.guarded import GuardedStore
 from companion.table.loop import Loop
 from companion.table.table import Table
@@ -90,7 +91,7 @@ def serve(simulate: bool, config_path: Path | None, data_dir: Path, host: str, p
             lambda: f"http://{LOOPBACK}:{port}/display?code={table.code}",
             address,
         )
-        machine.follow_lights(lambda: table.lifecycle.playing, devices.reconfigure)
+        machine.follow_lights(lambda: table.lifecycle.playing, partial(reconfigure, devices, loop))
         server.run()
     if loop.death.done():
         raise Unavailable(

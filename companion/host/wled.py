@@ -15,10 +15,13 @@ log = logging.getLogger(__name__)
 
 
 def follow(settings: Settings, data_dir: Path, own_address: str, apply: Callable[[Config], None]) -> None:
-    """It is known by its MAC address, so that the scores never go to another controller in the house."""
+    """It is known by its MAC address, so that no other controller in the house is taken for it."""
     leds = settings.config.leds
     simulated = settings.simulate and "leds" not in settings.config.real_devices
-    if not leds.host or simulated or settings.fault or own_address == LOOPBACK:
+    # A name follows its controller by itself.
+    if not (leds.host and leds.host.replace(".", "").isdecimal()):
+        return
+    if simulated or settings.fault or own_address == LOOPBACK:
         return
     from companion.devices.leds import discovery
 

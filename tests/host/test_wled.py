@@ -21,3 +21,14 @@ def test_the_table_follows_its_own_controller_and_no_other(tmp_path, monkeypatch
     assert host_after_a_start_with(kitchen=60, ours=61) == "192.168.1.61"
     assert host_after_a_start_with(ours=62) == "192.168.1.62"
     assert [config.leds.host for config in applied] == ["192.168.1.61", "192.168.1.62"]
+
+
+def test_a_controller_that_is_known_by_name_keeps_its_name(tmp_path, monkeypatch):
+    path, ours = tmp_path / "config.toml", discovery.Controller("WLED", "192.168.1.60", 60, False, "ours")
+    path.write_text('[leds]\ndriver = "wled"\nhost = "wled-table.local"\n')
+    settings = Settings(path, tmp_path, simulate=False)
+    monkeypatch.setattr(discovery, "find_controllers", lambda _: [ours])
+    for answer in (ours, None):
+        monkeypatch.setattr(discovery, "controller_at", {"wled-table.local": answer}.get)
+        follow(settings, tmp_path, "192.168.1.2", lambda _: None)
+    assert settings.config.leds.host == "wled-table.local"

@@ -9,7 +9,6 @@ from urllib.parse import urlsplit
 from flask import Blueprint, Response, request
 from msgspec import Struct
 
-from companion.config import Config
 from companion.devices.fitted import Devices
 from companion.devices.fittings import fittings
 from companion.errors import Refusal
@@ -19,6 +18,7 @@ from companion.host.wifi import HOTSPOT_ADDRESS, WiFi, check_network
 from companion.language.message import say
 from companion.network import LOOPBACK
 from companion.server.http import answer, at_table, body, download, language
+from companion.server.reconfiguring import reconfigure
 from companion.server.workers import Workers
 from companion.table.loop import Loop
 from companion.table.table import Table
@@ -90,10 +90,7 @@ def routes(
 
     @blueprint.patch("/settings")
     def change_settings() -> Response:
-        def apply(config: Config) -> None:
-            devices.reconfigure(config)
-            loop.call(lambda table, _: table.reconfigure(config))
-
+        apply = partial(reconfigure, devices, loop)
         settings.change(body(dict[str, Any]), apply, usb_ports(), loop.table.lifecycle.playing)
         loop.device_status("config", None)
         return read_settings()
