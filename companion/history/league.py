@@ -1,7 +1,7 @@
 """The leagues. Their counts are kept between visits, so a visit reads only the games that have changed."""
 
 import threading
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -63,36 +63,45 @@ class _Result(Struct, frozen=True):
 
 
 @dataclass
+class _Scores:
+    count: int = 0
+    total: int = 0
+    first_with: dict[int, int] = field(default_factory=dict)  # For each score, the first game that had it.
+
+
+@dataclass
 class _Career:
     name: str = ""  # As they last spelt it.
     played: int = 0
     wins: int = 0
     places: int = 0
-    scored: int = 0
-    points: int = 0
-    first_with: dict[int, int] = field(default_factory=dict)  # For each score, the first game that had it.
+    # By whether the lowest won. A bad score under one rule must not be the best under the other.
+    scores: defaultdict[bool, _Scores] = field(default_factory=lambda: defaultdict(_Scores))
     outcomes: Counter[str] = field(default_factory=Counter)
 
-    def add(self, game_id: int, finish: _Finish) -> None:
+    def add(self, result: _Result, finish: _Finish) -> None:
         standing = finish.standing
         self.name = finish.player.name
         self.played += 1
         self.wins += standing.won
         self.places += finish.place
         if standing.score is not None:
-            self.scored += 1
-            self.points += standing.score
-            self.first_with.setdefault(standing.score, game_id)
+            scores = self.scores[result.lowest_wins]
+            scores.count += 1
+            scores.total += standing.score
+            scores.first_with.setdefault(standing.score, result.id)
         if standing.outcome and not standing.won:
             self.outcomes[standing.outcome] += 1
 
     def merit(self, lowest_wins: bool) -> tuple[float, ...]:
         """Less is better."""
-        average = self.points / (self.scored or 1)
-        return -self.wins, self.places / self.played, average if lowest_wins else -average
+        scores = self.scores[lowest_wins]
+        average = scores.total / (scores.count or 1)
+        return -self.wins, self.places / self.played, not scores.count, average if lowest_wins else -average
 
     def place(self, bot: bool, lowest_wins: bool) -> Place:
-        best = (min if lowest_wins else max)(self.first_with, default=None)
+        scores = self.scores[lowest_wins]
+        best = (min if lowest_wins else max)(scores.first_with, default=None)
         return Place(
             rank=None,
             name=self.name,
@@ -101,8 +110,8 @@ class _Career:
             wins=self.wins,
             average_place=round(self.places / self.played, 2),
             best=best,
-            best_game=None if best is None else self.first_with[best],
-            average=round(self.points / self.scored, 1) if self.scored else None,
+            best_game=None if best is None else scores.first_with[best],
+            average=round(scores.total / scores.count, 1) if scores.count else None,
             outcomes=dict(self.outcomes),
         )
 
@@ -120,7 +129,7 @@ class _Tally:
         for identity, finish in result.finishes.items():
             if identity not in self.careers:
                 self.careers[identity] = _Career()
-            self.careers[identity].add(result.id, finish)
+            self.careers[identity].add(result, finish)
         vars(self).pop("league", None)
 
     @cached_property
@@ -165,8 +174,8 @@ class Leagues:
             return [
                 finish.player.seat
                 for who, finish in result.finishes.items()
-                if tally.careers[who].played > 1
-                and tally.careers[who].place(who[0], tally.latest.lowest_wins).best_game == game_id
+                if tally.careers[who].scores[result.lowest_wins].count > 1
+                and tally.careers[who].place(who[0], result.lowest_wins).best_game == game_id
             ]
 
     def key(self, game: str, title: str | None) -> Key:
@@ -239,7 +248,7 @@ def write_csv(league: League) -> bytes:
     def row(each: Place) -> list[object]:
         who = [each.rank, guard(each.name), "yes" if each.bot else "no"]
         counts = [each.outcomes.get(outcome, 0) for outcome in outcomes]
-        return [*who, each.played, each.wins, each.best, each.average, *counts]
+        return [*who, each.played, each.wins, each.best, each.average, *counts, each.average_place]
 
-    header = ["rank", "name", "bot", "played", "wins", "best", "average", *outcomes]
+    header = ["rank", "name", "bot", "played", "wins", "best", "average", *outcomes, "average_place"]
     return csv_file(header, map(row, paced(league.places)))

@@ -38,9 +38,17 @@ def test_each_title_has_a_league_and_a_sheet_whatever_its_capitals_and_spaces(ta
         (1, "O’Neil", 1, 12, 4),
         (2, "Blue", 1, 5, 4),
     ]
-    assert table.call("GET", eights["csv"]).data.decode().splitlines()[1] == "1,O’Neil,no,2,1,12,21.0"
+    assert table.call("GET", eights["csv"]).data.decode().splitlines()[1] == "1,O’Neil,no,2,1,12,21.0,1.5"
     assert untitled["csv"] == "/api/leagues/scoreboard.csv"
-    assert table.call("GET", untitled["csv"]).data.decode().splitlines()[1:] == ["1,Red,no,2,2,2,1.5"]
+    assert table.call("GET", untitled["csv"]).data.decode().splitlines()[1:] == ["1,Red,no,2,2,2,1.5,1.0"]
+
+
+def test_scores_from_games_that_ran_the_other_way_are_nobodys_best(table):
+    score(table, ("Red", 72), ("Blue", 95), title="Links", wins="lowest")
+    score(table, ("Red", 36), ("Blue", 20), title="Links", wins="highest")
+
+    assert places(table, "name", "wins", "best", "average") == [("Red", 2, 36, 36), ("Blue", 0, 20, 20)]
+    assert get(table, "/games/2/recap")["personal_bests"] == []
 
 
 def test_the_processed_are_placed_last_whatever_their_vp(table):
