@@ -182,7 +182,10 @@ export class Pressed extends Tapped {
 
   async drive(line) {
     this.child.stdin.write(`${line}\n`);
-    return JSON.parse((await this.lines.next()).value);
+    // The answer is a number. The table may have more to say about its start first.
+    let answer;
+    while (!(answer = (await this.lines.next()).value.match(/^[\d.]+$/)));
+    return Number(answer[0]);
   }
 
   // From the moment that the table may act on the input, to the last screen.
