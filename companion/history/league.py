@@ -185,7 +185,7 @@ class Leagues:
         return game, "" if repeats else folded
 
     def _catch_up(self) -> None:
-        stamps = dict(self._store.finished())
+        stamps = self._store.finished()
         if stamps == self._stamps:
             return
         changed = sorted({game_id for game_id, _ in stamps.items() ^ self._stamps.items()})

@@ -1,5 +1,6 @@
 """What is stored. Values are JSON, and it is the table that knows what they mean."""
 
+import sqlite3
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any
@@ -141,13 +142,24 @@ class Store(Database):
     def game(self, game_id: int) -> StoredGame | None:
         return next(map(_stored_game, self.rows("games", "WHERE id = ?", game_id)), None)
 
-    def finished(self) -> list[tuple[int, int]]:
-        """The games that are over, oldest first, each with a number that changes when its row does."""
-        query = "SELECT id, checksum FROM games WHERE id > ? AND result NOT NULL ORDER BY id LIMIT 500"
-        found = [(0, 0)]
-        while more := self.read(lambda connection: connection.execute(query, found[-1][:1]).fetchall()):
-            found.extend(more)
-        return found[1:]
+    def finished(self) -> dict[int, int]:
+        """The games that are over, each with a number that changes when its row does."""
+        # Many games to a row, as after each row this thread must wait its turn for the interpreter.
+        query = """
+            SELECT '{' || group_concat(printf('"%d":%d', id, checksum)) || '}'
+            FROM (SELECT id, checksum FROM games WHERE id > ? AND result NOT NULL ORDER BY id LIMIT 500)
+        """
+        found: dict[int, int] = {}
+        last = 0
+
+        def next_page(connection: sqlite3.Connection) -> Any:
+            return connection.execute(query, (last,)).fetchone()[0]
+
+        while page := self.read(next_page):
+            more = msgspec.json.decode(page, type=dict[int, int])
+            found |= more
+            last = max(more)
+        return found
 
     def opening(self, game_id: int) -> tuple[str, str]:
         """Its header as it was at the start, and its shuffled piles."""
