@@ -89,6 +89,22 @@ def test_a_game_by_tokens_is_played_to_the_end_on_screens_alone(screens, server,
     assert [final["doubler"] for final in server.view()["details"]["finals"]] == [2, 0, 2]
 
 
+def test_with_real_tokens_a_slip_is_put_right_before_it_meets_its_fate(screens, server, audit):
+    server.join(2, 3)
+    phone = screens.phone(1)
+    server.begin(deck="my-box", voting="tokens")
+    tap_in_lot(phone, COW)
+    tap(phone, "Not this card")
+    expect(picker(phone)).to_be_visible()
+    audit(phone, "tokens-not-this-card")
+    choose_lot(phone, PICNIC)
+    assert [lot["hipsters"] for lot in server.ok("GET", "/api/cards")["lots"] if lot["spaces"]] == [2]
+
+    tap(phone, "Not this card")
+    tap(phone, "Back to the voting")
+    expect(phone.locator(".first-tap")).to_be_visible()
+
+
 def test_a_lot_with_a_name_and_big_numbers_is_described_and_a_slip_is_taken_back(screens, server, audit):
     server.join(2, 3)
     phone = screens.phone(1)

@@ -11,7 +11,7 @@ from companion.games.processing import moves as m
 from companion.games.processing.cards import Agenda, Card, Deck, Lot
 from companion.games.processing.notes import NO_NOTES, SEALED
 from companion.games.processing.refusals import refuse
-from companion.games.processing.state import State
+from companion.games.processing.state import State, Tally
 from companion.games.processing.titles import title
 from companion.games.protocol import Move, Role
 
@@ -46,7 +46,8 @@ def revise(state: State, moves: Sequence[Move], move: Move) -> Record:
             header = _noted(header, added=(*header.notes.added, move.card))
             record = replace(header, deck=_with_faces(header.deck, [Lot(move.card)], ())), moves
         case m.Forget():
-            record = replace(header, deck=_forget(header, move.card)), moves
+            renamed = [_renamed(state, each, move.card, move.real or move.card) for each in moves]
+            record = replace(header, deck=_forget(header, move.card)), renamed
         case m.CatchUp():
             record = _catch_up(header, move), moves
         case m.DescribeLot():
@@ -86,6 +87,17 @@ def _forget(header: m.ProcessingHeader, card: str) -> Deck:
     if card in header.notes.added:
         return replace(header.deck, lots=tuple(lot for lot in header.deck.lots if lot.id != card))
     return _with_faces(header.deck, [Lot(card)], ())
+
+
+def _renamed(state: State, move: Move, card: str, real: str) -> Move:
+    match move:
+        case m.Vote() if move.lot == card:
+            return replace(move, lot=real)
+        case m.Send() | m.Missing() if move.card == card:
+            return replace(move, card=real)
+        case m.Flip() if move.card == card:
+            return m.Flip(real, move.tag if state.box.ids.get(move.tag or "") == real else None)
+    return move
 
 
 def _seal(state: State, move: m.Seal) -> m.ProcessingHeader:
@@ -224,12 +236,18 @@ def _swap(state: State, moves: Sequence[Move], move: m.Swap) -> list[Move]:
     renamed: list[Move] = []
     for each in reversed(moves):
         if isinstance(each, m.Vote) and each.lot in renames:
-            each = replace(each, lot=renames[each.lot])
+            each = _renamed(state, each, each.lot, renames[each.lot])
         elif isinstance(each, m.Flip) and each.card in renames:
             card = renames.pop(each.card)
-            each = m.Flip(card, each.tag if state.box.ids.get(each.tag or "") == card else None)
+            traded = move.card in on_belt
+            each = m.Flip(card, state.scanned[card]) if traded else _renamed(state, each, each.card, card)
         renamed.append(each)
     return renamed[::-1]
+
+
+def _fates(state: State) -> list[Tally]:
+    """A lot that turns out to be another card has still met the same fate."""
+    return [replace(tally, card="") for tally in state.latest_tallies]
 
 
 def _check_past_stands(state: State, moves: Sequence[Move], record: Record) -> None:
@@ -244,7 +262,7 @@ def _check_past_stands(state: State, moves: Sequence[Move], record: Record) -> N
             if isinstance(new_move, m.Hold):
                 raise refuse("mark-does-not-fit") from None
         else:
-            if would_be.latest_tallies == was.latest_tallies or was.undescribed:
+            if _fates(would_be) == _fates(was) or was.undescribed:
                 continue
         steps = sum(rules.role(state, each) is Role.STEP for each in moves[index:])
         raise refuse("changes-the-past", count=max(steps, 1))

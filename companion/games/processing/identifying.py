@@ -5,7 +5,7 @@ from itertools import count
 
 from msgspec.structs import replace
 
-from companion.games.processing import belt, corrections, notes, tokens
+from companion.games.processing import belt, corrections, hands, notes, tokens
 from companion.games.processing import moves as m
 from companion.games.processing.cards import Agenda, Lot, looks_like
 from companion.games.processing.notes import SEALED
@@ -99,15 +99,13 @@ def not_this_card(state: State, slot: m.Slot, lot: Lot) -> list[Move]:
     card, tag, noted = placed.card, state.scanned[placed.card], state.box.header.notes
     if looks_like(lot, state.box.lots[card]):
         return []
-    if lot.id != card and tag is None and any(each.card == lot.id for each in state.belt):
+    if any(each.card == lot.id for each in state.belt) and looks_like(lot, state.box.lots[lot.id]):
         return [m.Swap(slot, lot.id)]
     among = due_lots(state)
     real, moves = place_lot(state, lot, tag, spare_lot(state, among), among)
     is_known = real in state.box.lots and not state.box.lots[real].blank
     correction: list[Move] = [m.DescribeLot(replace(lot, id=card))]
-    # Its first flip has just taught the deck this face, so no card is known to have it.
-    was_blank = card in noted.filed or card in noted.added or tag in noted.tags
-    is_slip = was_blank and card in noted.described and not state.shuffles
+    is_slip = is_new_lot(state, card)
     if is_slip and is_known and state.face_down:
         return [*moves, m.Swap(slot, real), m.Forget(card)]
     if is_slip and not is_known:
@@ -118,6 +116,31 @@ def not_this_card(state: State, slot: m.Slot, lot: Lot) -> list[Move]:
         tags_of(state, card) == [tag] and notes.is_unprinted(noted.deck_id(card)) and tag not in noted.tags
     )
     return correction if only_tag and not is_known else [*moves, m.Swap(slot, real)]
+
+
+def is_new_lot(state: State, card: str) -> bool:
+    """Whether this game has just taught the deck its face, so that no card is known to have it."""
+    noted = state.box.header.notes
+    was_blank = card in noted.filed or card in noted.added or card in noted.tags.values()
+    return was_blank and card in noted.described and not state.shuffles
+
+
+def taken_back(state: State) -> list[str]:
+    """Lots that were tapped in beyond a complete deck, and then undone: most likely slips."""
+    noted = state.box.header.notes
+    unplayed = state.face_down.intersection(noted.added).difference(state.scanned, noted.tags.values())
+    return sorted(unplayed)
+
+
+def correct_lot(state: State, lot: Lot) -> tuple[str, list[Move]]:
+    """Which card it turns out to be, as a lot that was taken for new may be one that the deck knows."""
+    card, correction = lot.id, m.DescribeLot(lot)
+    if not is_new_lot(state, card) or looks_like(lot, state.box.lots[card]):
+        return card, [correction]
+    among = [each for each in due_lots(state) if card in state.face_down or each in state.face_down]
+    tag = next((tag for tag, owner in state.box.header.notes.tags.items() if owner == card), None)
+    real, moves = place_lot(state, lot, tag, card, among)
+    return real, [correction] if real == card else [correction, *moves, m.Forget(card, real)]
 
 
 def like_agenda(state: State, card: str) -> str:
@@ -143,12 +166,32 @@ def describe_agenda(state: State, move: m.DescribeAgenda | m.DescribeOwn) -> lis
     twice = card in noted.doubles
     unknown = state.box.public_faces[card].blank
     if not (twice or (unknown and not (card in noted.private and card in state.shown_agendas))):
-        return [move]
+        return _correct_known_agenda(state, move)
     tag = next((tag for tag, owner in noted.tags.items() if owner == card), None)
-    if known := _known_agenda(state, move.agenda, tag, move.known):
+    corrects_choice = twice and isinstance(move, m.DescribeAgenda) and not move.new
+    if known := _known_agenda(state, move.agenda, tag, move.known or corrects_choice):
         # The description stays as given, or its holder could tell whether that card is in another hand.
         return [m.File(card, noted.deck_id(known.id), double=True), move]
     return [m.File(card, _own_id(state, card, tag, twice)), move]
+
+
+def _correct_known_agenda(state: State, move: m.DescribeAgenda | m.DescribeOwn) -> list[Move]:
+    """If it was tapped in and is given another known card's face, the wrong picture was tapped."""
+    card, noted = move.agenda.id, state.box.header.notes
+    before = state.box.public_faces[card]
+    face = replace(move.agenda, name="") if move.agenda.name == before.name else move.agenda
+    if before.blank or _is_tagged(state, card) or card in noted.described or looks_like(face, before):
+        return [move]
+    gone = {noted.deck_id(each) for each in state.shown_agendas}
+    alike = (each.id for each in state.box.header.deck.agendas if looks_like(face, each))
+    real = next((each for each in alike if noted.deck_id(each) not in gone), None)
+    if real is None:
+        return [move]
+    if isinstance(move, m.DescribeAgenda):
+        return [m.File(card, noted.deck_id(real), double=True), move]
+    seat, real = move.seat, like_agenda(state, real)
+    picked = hands.find_player(state, seat).choice == card
+    return [m.Release(seat, card), m.Hold(seat, real), *([m.Pick(seat, real)] if picked else [])]
 
 
 def file_new_agenda(state: State, card: str) -> Move:

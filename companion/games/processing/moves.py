@@ -168,10 +168,11 @@ class AddLot(Move, frozen=True, tag="add-lot"):
     card: CardId
 
 
-class Forget(Move, frozen=True, tag="forget"):
+class Forget(Move, frozen=True, tag="forget", omit_defaults=True):
     """Takes back a new lot, as its description was a slip."""
 
     card: CardId
+    real: CardId | None = None  # The lot that takes its place in every move.
 
 
 class File(Move, frozen=True, tag="file"):

@@ -85,6 +85,10 @@ def _identify_lot(state: State, choice: Choice, lot: Lot) -> Reaction:
     scanning.check_lot_is_due(state)
     due = identifying.due_lots(state)
     asked = choice.question == "describe"
+    if not asked and choice.card in state.face_down and identifying.is_new_lot(state, choice.card):
+        # With real tokens: the lot that awaits its fate has just been described wrongly.
+        card, moves = identifying.correct_lot(state, replace(lot, id=choice.card))
+        return scanning.lay(state, card, None, *moves)
     tag, blank = (choice.tag, choice.card) if asked else (None, None)
     card, moves = identifying.place_lot(state, lot, tag, blank or identifying.spare_lot(state, due), due)
     return scanning.lay(state, card, tag, *moves)
@@ -101,7 +105,8 @@ def _describe_lot(state: State, choice: Choice, move: m.DescribeLot) -> Reaction
         return Reaction(tuple(identifying.new_lot(state, move.lot, None)))
     if move.new:
         raise refuse("blank-taken")
-    return Reaction((move,))
+    card, moves = identifying.correct_lot(state, move.lot)
+    return Reaction(tuple(moves), replace(choice, card=card) if choice.card == move.lot.id else None)
 
 
 def _hold_unknown(state: State, move: m.HoldUnknown) -> Reaction:

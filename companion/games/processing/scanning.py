@@ -112,6 +112,8 @@ def _has_room(state: State, seat: int) -> bool:
 
 def meet_lot(state: State, choice: Choice, card: str | None, tag: str | None) -> Reaction:
     """A lot has been turned up, or has met its fate. `card` is None for an unknown tag."""
+    if tag and card in state.missing and state.box.lots[card].blank:
+        card = None  # Nobody could say which blank was the missing one.
     if choice.question == "describe":
         if choice.tag == tag and card in (None, choice.card):
             return Reaction()
@@ -148,9 +150,11 @@ def check_lot_is_due(state: State) -> None:
 
 
 def lay(state: State, card: str, tag: str | None, *first: Move) -> Reaction:
+    gone = {move.card for move in first if isinstance(move, m.Forget)}
+    moves = (*first, *(m.Forget(each) for each in identifying.taken_back(state) if each not in (card, *gone)))
     if state.by_tokens:
-        return Reaction(first, Choice(card=card))
-    return Reaction((*first, m.Flip(card, tag)))
+        return Reaction(moves, Choice(card=card))
+    return Reaction((*moves, m.Flip(card, tag)))
 
 
 def meet_agenda(state: State, card: str | None, tag: str | None, holder: Holder) -> Reaction:

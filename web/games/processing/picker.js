@@ -192,6 +192,18 @@ export function notThisCard(screen, slot, orBelt) {
   });
 }
 
+/** With real tokens, for the lot that awaits its fate. */
+export function notThisLot(screen) {
+  const { id } = screen.view.details.chosen_lot;
+  return pick(screen, LOTS, {
+    heading: t("cards-picker.lot-shows"),
+    select: ({ lots, next }) => among(lots, next).filter((lot) => lot.id !== id),
+    move: (lot) => ({ do: "identify-lot", lot }),
+    others: [{ label: t("real-cards.back-to-voting"), move: { do: "cancel" } }],
+    wanted: ({ details }) => details.chosen_lot?.id === id,
+  });
+}
+
 export async function declareMissing(screen) {
   const lists = await attempt(screen.api.get("/cards"));
   const blank = lists && among(lists.lots, lists.in_deck).filter(isBlank).pop();

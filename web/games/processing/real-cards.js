@@ -92,6 +92,7 @@ function byTokens(view, screen) {
     closeRound: () => screen.move({ do: "close-round" }),
     cancel: () => screen.move({ do: "cancel" }),
     picture: lot && picture(lot),
+    wrong: opening(screen, "notThisLot"),
     fates: FATES.map((fate) => ({ fate, label: t(`real-cards.fate-${fate}`), run: () => screen.move({ do: "send", card: lot.id, fate }) })),
     sent: (details.cards.sent ?? []).map(([each, fate]) => ({
       key: each.id,
