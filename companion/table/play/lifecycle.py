@@ -90,17 +90,13 @@ class Lifecycle:
         return self._start(game, {**settings, "abandon": abandon}, sitters)
 
     def start(self, request: Mapping[str, Any], seats: Collection[int] | None = None) -> int:
-        """A game for only some `seats` is a one-off, and its settings are not offered again."""
+        """For whoever is seated, or for only some `seats`."""
         sitters = {seat: each for seat, each in self._present().items() if seats is None or seat in seats}
         game = lines.find_game(self.games, request.get("game", next(iter(self.games))))
         recalled = titles.recall(self._store, game, list(sitters), request)
-        return self._start(
-            game, {**recalled, **self.lobby.deck_spelt(request)}, sitters, remember=seats is None
-        )
+        return self._start(game, {**recalled, **self.lobby.deck_spelt(request)}, sitters)
 
-    def _start(
-        self, game: AnyGame, request: Mapping[str, Any], sitters: Mapping[int, Sitter], remember: bool = True
-    ) -> int:
+    def _start(self, game: AnyGame, request: Mapping[str, Any], sitters: Mapping[int, Sitter]) -> int:
         chosen = {
             key: value for key, value in request.items() if key not in (*Header.__struct_fields__, "abandon")
         }
@@ -136,7 +132,7 @@ class Lifecycle:
             ),
             *self._seating.statements(seated),
         ]
-        if remember:
+        if not game.is_practice(opening.header):
             statements += self.lobby.started(game, settings)
         self._store.recycle_log()
         match.commit(self._store, *with_deals(opening, (), piles), None, statements)
