@@ -38,8 +38,8 @@ def routes(loop: Loop) -> Blueprint:
     def practice() -> Response:
         name = body(Newcomer).name
 
-        def start(table: Table, now: float) -> object:
-            return start_practice(table.lifecycle, table.seating, table.joining, name, now)
+        def start(table: Table, _: float) -> object:
+            return start_practice(table.store, table.lifecycle, table.seating, name)
 
         return answer(at_table(loop, start))
 

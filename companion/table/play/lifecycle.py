@@ -1,7 +1,7 @@
 """Starting, resuming and putting away games."""
 
 import random
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -89,9 +89,9 @@ class Lifecycle:
         settings = self.lobby.suited(game, settings_of(self._store, row), list(sitters))
         return self._start(game, {**settings, "abandon": abandon}, sitters)
 
-    def start(self, request: Mapping[str, Any], seats: Collection[int] | None = None) -> int:
-        """For whoever is seated, or for only some `seats`."""
-        sitters = {seat: each for seat, each in self._present().items() if seats is None or seat in seats}
+    def start(self, request: Mapping[str, Any], sitters: Mapping[int, Sitter] | None = None) -> int:
+        """For whoever is seated, or else for `sitters`, who sit down only if the game starts."""
+        sitters = sitters or self._present()
         game = lines.find_game(self.games, request.get("game", next(iter(self.games))))
         recalled = titles.recall(self._store, game, list(sitters), request)
         return self._start(game, {**recalled, **self.lobby.deck_spelt(request)}, sitters)

@@ -1,7 +1,5 @@
 """For newcomers: the coach, and a practice round against bots."""
 
-from msgspec.structs import replace
-
 from companion.errors import Refusal
 from companion.history.past import listing
 from companion.language.message import say
@@ -9,8 +7,9 @@ from companion.panel import SEATS
 from companion.storage.store import Store, set_setting
 from companion.table.play.lifecycle import Lifecycle
 from companion.table.play.match import Match
-from companion.table.seats.joining import Joining, Welcome
-from companion.table.seats.seating import Asker, Seating
+from companion.table.seats.joining import Welcome
+from companion.table.seats.seating import Seating, Sitter, clean_name, new_secret, signed_in
+from companion.table.words import SEAT_NAMES, bot_name
 
 _GAMES_REMEMBERED = 100  # So that starting a game takes no longer as the history grows.
 
@@ -39,18 +38,17 @@ class Coach:
         )
 
 
-def start_practice(
-    lifecycle: Lifecycle, seating: Seating, joining: Joining, name: str | None, now: float
-) -> Welcome:
+def start_practice(store: Store, lifecycle: Lifecycle, seating: Seating, name: str | None) -> Welcome:
     """Seats the newcomer and the fewest bots. Anyone else who is seated stays out of it."""
     game, settings = next((each, each.practice) for each in lifecycle.games.values() if each.practice)
     seats = [seat for seat in SEATS if seat not in seating.sitters][: game.player_counts[0]]
     if lifecycle.playing or len(seats) < game.player_counts[0]:
         raise Refusal("not-idle", say("practice.not-idle"))
-    welcome = joining.join(seats[0], name, Asker(), now)
-    for seat in seats[1:]:
-        joining.sit(seat, bot=True)
-    lifecycle.start({**dict(settings), "game": game.name}, seats)
-    for seat in seats[1:]:
-        seating.put(seat, replace(seating.sitters[seat], one_game=True))
-    return welcome
+    (own, *others), token, since = seats, new_secret(), store.next_game_id()
+    name = seating.name_for(own, clean_name(name), SEAT_NAMES[own])
+    sitters = {own: signed_in(Sitter(name, since), token)}
+    for seat in others:
+        called = seating.name_for(seat, None, bot_name(seat), name)
+        sitters[seat] = Sitter(called, since, bot=True, vacant=True, one_game=True)
+    lifecycle.start({**dict(settings), "game": game.name}, sitters)
+    return Welcome(token=token)

@@ -112,9 +112,10 @@ class Seating:
     def name(self, seat: int) -> str:
         return self.sitters[seat].name if seat in self.sitters else SEAT_NAMES[seat]
 
-    def name_for(self, seat: int, typed: str | None, otherwise: str) -> str:
+    def name_for(self, seat: int, typed: str | None, otherwise: str, *also_taken: str) -> str:
         """A name that no other seat goes by. One that was not typed is given a number if it needs one."""
         taken = {fold_name(each.name) for other, each in self.sitters.items() if other != seat}
+        taken.update(map(fold_name, also_taken))
         if typed and fold_name(typed) in taken:
             raise refuse("name-taken", name=typed)
         numbered = (f"{otherwise} {number}" if number > 1 else otherwise for number in count(1))
