@@ -154,7 +154,7 @@ class Joining:
     def _grant(self, seat: int, claim: Claim, *how: Message, by: str | None = None) -> None:
         before = self._sitter(seat)
         self._seating.put(seat, signed_in(before, None))
-        self._seating.claims[seat], claim.approved = claim, True
+        claim.approved = True
         told = [news("moved" if before.key else "joined", name=before.name), *how]
         self._notices.post("news", told, by=by, warning=self._in_play(seat))
 
@@ -174,6 +174,7 @@ class Joining:
             self._hand_over(seat, sitter, told, None)
         else:
             self._seating.put(seat, sitter)
+        self._seating.claims.pop(seat, None)
         return Welcome(token=token)
 
     def _name_on_phone(self, seat: int, typed: str | None) -> str:

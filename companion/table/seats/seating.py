@@ -131,11 +131,11 @@ class Seating:
         """For changes whose statements have been written."""
         merged = {**self.sitters, **changes}
         self.sitters = {seat: sitter for seat, sitter in sorted(merged.items()) if sitter}
+        self.claims = {seat: claim for seat, claim in self.claims.items() if seat in self.sitters}
 
     def put(self, seat: int, sitter: Sitter | None, *also: Statement) -> None:
         self._store.write(set_seat(seat, sitter), *also)
         self.accept({seat: sitter})
-        self.claims.pop(seat, None)
 
     def open_claim(self, seat: int, name: str | None, address: str, now: float) -> tuple[str, Claim]:
         # One at a time, so that the table always knows whose claim it is confirming.

@@ -161,3 +161,17 @@ def test_a_refused_rematch_changes_nothing_and_a_resume_names_whom_it_would_disp
     assert table.view_bytes() == before
     ask(table, 5, name="Eve")
     assert table.table.lifecycle.displaced(1) == ["Ann", "Eve"]
+
+
+@pytest.mark.parametrize(
+    ("method", "change", "body"),
+    [("PUT", "bot", {"on": True}), ("POST", "leave", {"bot": True}), ("PUT", "pin", {"pin": "4821"})],
+)
+def test_a_claim_outlasts_a_change_to_its_seat_and_is_good_only_once(table, method, change, body):
+    sit_and_begin(table, **DEALT)
+    claim = ask(table, 2).json["claim"]
+    assert table.call(method, f"/api/seats/2/{change}", body, seat=2).status_code == 200
+    assert ask(table, 2, claim=claim).status_code == 202
+    table.call("POST", "/api/seats/2/claim", seat=1)
+    assert ask(table, 2, claim=claim).status_code == 200
+    assert code(ask(table, 2, claim=claim)) == (409, "no-claim")
