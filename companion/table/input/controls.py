@@ -45,7 +45,6 @@ class Controls:
         self.debouncer: Debouncer[str] = Debouncer()
         self.buzzers: tuple[int, ...] = ()  # The seats that have a Buzz! buzzer.
         self.stuck: set[str] = set()
-        self.scanning: int | None = None  # The seat that has asked for the reader.
         self._scanning_until = math.inf
         self._down: dict[Button, float] = {}
         self._answered: set[Button] = set()  # Down, and already acted on.
@@ -62,20 +61,29 @@ class Controls:
         return {button.seat for button in self._down if button.seat and self._is_holding(button)}
 
     @property
+    def scanning(self) -> int | None:
+        return self._lifecycle.live().scanning if self._lifecycle.playing else None
+
+    @property
     def deadline(self) -> float:
         return self._scanning_until
 
     def expire(self, now: float) -> None:
         if now >= self._scanning_until:
-            self.scanning, self._scanning_until = None, math.inf
+            self._lend(None, now)
 
     def lend_reader(self, seat: int, wanted: bool, now: float) -> None:
         if self.scanning not in (None, seat):
             raise refuse("reader-busy", name=self._seating.name(self.scanning))
         if wanted and not (self._lifecycle.playing and self._lifecycle.match_of(seat)):
             raise refuse("not-playing")
-        self.scanning, self._scanning_until = (seat, now + SCANNING_SECONDS) if wanted else (None, math.inf)
+        self._lend(seat if wanted else None, now)
         self._offer_last_scan_again()
+
+    def _lend(self, seat: int | None, now: float) -> None:
+        self._scanning_until = now + SCANNING_SECONDS if seat else math.inf
+        if match := self._lifecycle.match:
+            match.scanning = seat
 
     def set_buzzers(self, seats: Collection[int]) -> None:
         self.buzzers = tuple(seats)

@@ -218,6 +218,7 @@ class Lifecycle:
         if players != match.opening.players:
             self.match = Match.load(self._store, self.games, match.id)
             self.match.choice, self.match.questions = match.choice, match.questions
+        self.live().scanning = None if match.scanning == seat else match.scanning
 
     def credits(self, timeline: Timeline) -> list[Statement]:
         """If the live game ends with this timeline, what makes each seat count for whoever played it."""

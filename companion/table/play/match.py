@@ -45,6 +45,7 @@ class Match:
         self.requests = dict.fromkeys(list(reading.requests)[-MOST_REQUESTS:])
         self.choice = Choice()
         self.questions = 0  # How many the table has been asked.
+        self.scanning: int | None = None  # The seat that has asked for the reader.
         self.exported = False
         self._judged = self.timeline, self.game.progress(self.timeline.state)
         self._last_good, self.entries = reading.last_good, reading.last

@@ -1,5 +1,9 @@
 """What one game may leave behind for the next."""
 
+import pytest
+
+from tests.support.processing import sit_and_begin
+
 
 def practise(table, name="Ann"):
     table.tokens[1] = table.call("POST", "/api/practice", {"name": name}).json["token"]
@@ -27,3 +31,20 @@ def test_a_refused_practice_seats_nobody(table):
 def test_a_practices_bots_do_not_take_the_newcomers_name(table):
     practise(table, "Blue bot")
     assert [each["name"] for each in table.game["players"]] == ["Blue bot", "Blue bot 2", "Yellow bot"]
+
+
+@pytest.mark.parametrize("then", ["another game", "resumed", "left"])
+def test_a_hold_on_the_reader_ends_with_its_game_or_its_player(table, then):
+    sit_and_begin(table)
+    table.call("PUT", "/api/seats/1/scanning", {"on": True}, seat=1)
+    table.call("POST", "/api/seats/3/leave", {"bot": True}, seat=3)
+    assert table.view()["table"]["scanning"] == 1
+    if then == "another game":
+        table.begin(deck="test", abandon=True)
+    elif then == "resumed":
+        table.call("DELETE", "/api/games/live")
+        table.call("POST", "/api/games/1/resume")
+    else:
+        table.call("POST", "/api/seats/1/leave", {}, seat=1)
+    assert table.view()["table"]["scanning"] is None
+    assert table.call("PUT", "/api/seats/2/scanning", {"on": True}, seat=2).status_code == 200
