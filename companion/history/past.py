@@ -20,12 +20,34 @@ T = TypeVar("T")
 _TURN_SECONDS = 0.0002
 
 
+class Occupant(Struct, frozen=True, omit_defaults=True):
+    """Who is in a seat, phones apart."""
+
+    name: str
+    bot: bool = False
+    vacant: bool = False  # No person belongs here.
+
+    @property
+    def player(self) -> str | None:
+        """The person who makes the seat's moves, if one does."""
+        return None if self.bot or self.vacant else self.name
+
+
 class Entrant(Struct, frozen=True, omit_defaults=True):
-    """A player as the history lists them. A bot that only keeps someone's seat is not `bot`."""
+    """Who a seat counts for, in the history and the league."""
 
     seat: int
     name: str
     bot: bool = False
+    occupant: Occupant | None = None  # Only where someone else was last in the seat.
+
+    @property
+    def last(self) -> Occupant:
+        return self.occupant or Occupant(self.name, self.bot, vacant=self.bot)
+
+    def with_last(self, last: Occupant) -> "Entrant":
+        alone = Entrant(self.seat, self.name, self.bot)
+        return alone if alone.last == last else Entrant(self.seat, self.name, self.bot, last)
 
 
 class UnreadGame(Struct, frozen=True):

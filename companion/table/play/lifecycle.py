@@ -30,8 +30,15 @@ from companion.table.seats.seating import Seating, Sitter
 from companion.table.words import news, refuse
 
 
-def _returning(player: Entrant, since: int) -> Sitter:
-    return Sitter(player.name, since, bot=player.bot, vacant=player.bot)
+def _returning(player: Entrant, match: Match) -> Sitter:
+    last = player.last
+    one_game = last.vacant and match.game.is_practice(match.opening)
+    return Sitter(last.name, match.id, bot=last.bot, game_id=match.id, vacant=last.vacant, one_game=one_game)
+
+
+def _playing_again(player: Entrant, since: int) -> Sitter:
+    bot = player.last.bot and player.last.vacant
+    return Sitter(player.last.name, since, bot=bot, vacant=bot)
 
 
 class Lifecycle:
@@ -85,7 +92,7 @@ class Lifecycle:
         """For whoever is seated. At an empty table, that game's players sit down again."""
         row, since = find(self._store, game_id), self._store.next_game_id()
         game = lines.find_game(self.games, row.game)
-        sitters = self._present() or {each.seat: _returning(each, since) for each in entrants(row)}
+        sitters = self._present() or {each.seat: _playing_again(each, since) for each in entrants(row)}
         settings = self.lobby.suited(game, settings_of(self._store, row), list(sitters))
         return self._start(game, {**settings, "abandon": abandon}, sitters)
 
@@ -122,7 +129,10 @@ class Lifecycle:
 
         piles = shuffle(game, opening.header, self._rng)
         match = Match(self._store.next_game_id(), Reading(opening, set(), 0, 0), piles, deck_name)
-        entered = [Entrant(seat, each.name, each.bot and not each.key) for seat, each in sitters.items()]
+        entered = [
+            Entrant(seat, each.name, each.bot and not each.key).with_last(each.occupant)
+            for seat, each in sitters.items()
+        ]
         seated = {seat: replace(sitter, game_id=match.id) for seat, sitter in sitters.items()}
         statements = [
             *(each.statement for each in learnt),
@@ -153,7 +163,7 @@ class Lifecycle:
         match = Match.load(self._store, self.games, game_id)
         if match.progress.over:
             raise refuse("already-over")
-        seated = self._seats_on_resuming(game_id)
+        seated = self._seats_on_resuming(match)
         self._leave_game(stored.set_setting("live_game", game_id), *self._seating.statements(seated))
         self._seating.accept(seated)
         self._show_resumed(match)
@@ -173,7 +183,7 @@ class Lifecycle:
 
     def displaced(self, game_id: int) -> list[str]:
         """The people whom resuming that game would sign out, unseat or leave out."""
-        after = self._seats_on_resuming(game_id)
+        after = self._seats_on_resuming(Match.load(self._store, self.games, game_id))
         return [
             each.name
             for seat, each in self._seating.sitters.items()
@@ -210,8 +220,12 @@ class Lifecycle:
         )
         before = entrants(find(self._store, match.id))
         # Until the end, when it is known who made most moves, the seat counts for the last person in it.
+        last = sitter.occupant
         entered = [
-            Entrant(seat, sitter.player) if each.seat == seat and sitter.player else each for each in before
+            (Entrant(seat, last.player) if last.player else each).with_last(last)
+            if each.seat == seat
+            else each
+            for each in before
         ]
         renamed = stored.set_players(match.id, entered, replace(match.opening, players=players))
         self._seating.put(seat, sitter, *renamed)
@@ -231,8 +245,10 @@ class Lifecycle:
             own = [each for each in handovers if each.seat == entrant.seat]
             if not (own and self.match_of(entrant.seat)):
                 return entrant
-            last = credit.handover(timeline, entrant.seat, self._seating.sitters[entrant.seat].player)
-            return credit.credited(entrant, [*own, last])
+            last = credit.handover(
+                timeline, entrant.seat, self._seating.sitters[entrant.seat].occupant.player
+            )
+            return credit.credited(entrant, [*own, last]).with_last(entrant.last)
 
         entered = [credited(each) for each in entrants(find(self._store, match.id))] if handovers else []
         return stored.set_players(match.id, entered, match.opening) if entered else []
@@ -250,22 +266,24 @@ class Lifecycle:
             if (each.bot and not each.one_game) or not each.vacant
         }
 
-    def _seats_on_resuming(self, game_id: int) -> dict[int, Sitter | None]:
+    def _seats_on_resuming(self, match: Match) -> dict[int, Sitter | None]:
         """A phone keeps its seat only if it was in that game, as the seat's secrets come with it."""
-        players, sitters = entrants(find(self._store, game_id)), self._seating.sitters
-        names = {fold_name(each.name) for each in players}
+        players, sitters = entrants(find(self._store, match.id)), self._seating.sitters
+        names = {fold_name(each.last.name) for each in players}
         # A player who has since sat down elsewhere gets up, so that they can ask for their old seat.
         seated: dict[int, Sitter | None] = {
             seat: None for seat, each in sitters.items() if fold_name(each.name) in names
         }
         for player in players:
-            sitter = sitters.get(player.seat)
-            if not (
-                sitter
-                and (sitter.game_id == game_id or (sitter.name == player.name and sitter.since <= game_id))
+            sitter, last = sitters.get(player.seat), player.last
+            if not sitter or not (
+                sitter.game_id == match.id
+                or ((sitter.name, sitter.vacant) == (last.name, last.vacant) and sitter.since <= match.id)
             ):
-                sitter = _returning(player, game_id)
-            seated[player.seat] = replace(sitter, game_id=game_id)
+                sitter = _returning(player, match)
+            elif not (sitter.vacant or last.vacant):
+                sitter = replace(sitter, bot=last.bot)
+            seated[player.seat] = replace(sitter, game_id=match.id)
         return seated
 
     def _last_deck_updates(self) -> Sequence[DeckUpdate]:

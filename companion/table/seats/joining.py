@@ -69,7 +69,12 @@ class Joining:
         if sitter.vacant and not bot:
             if not (name := clean_name(name)):
                 raise refuse("needs-person", name=sitter.name)
-            taken = replace(sitter, name=self._seating.name_for(seat, name, name), bot=False, vacant=False)
+            name = self._seating.name_for(seat, name, name)
+            taken = (
+                Sitter(name, sitter.since, game_id=sitter.game_id)
+                if self._in_play(seat)
+                else self._newcomer(name)
+            )
             self._hand_over(seat, taken, news("took-seat", name=name, seat=sitter.name), by)
         elif sitter.bot != bot:
             told = news("bot-in" if bot else "bot-out", name=sitter.name)
@@ -168,7 +173,7 @@ class Joining:
         # Games that were put away keep their secrets from a phone that was not there for them.
         since = coming - 1 if game_id == coming - 1 else coming
         sitter = signed_in(Sitter(self._name_on_phone(seat, name), since, game_id=game_id), token, pin)
-        if before and playing and before.player != sitter.name:
+        if before and playing and before.occupant.player != sitter.name:
             same = before.name == sitter.name
             told = news("bot-out" if same else "took-seat", name=sitter.name, seat=before.name)
             self._hand_over(seat, sitter, told, None)
@@ -191,8 +196,8 @@ class Joining:
         before, handover = self._sitter(seat), None
         if self._in_play(seat):
             # A player who only gives their name at last has been playing all along.
-            if not (before.player and sitter.player):
-                handover = credit.handover(self._lifecycle.live().timeline, seat, before.player)
+            if not (before.occupant.player and sitter.occupant.player):
+                handover = credit.handover(self._lifecycle.live().timeline, seat, before.occupant.player)
             self._lifecycle.reseat(seat, sitter)
         else:
             self._seating.put(seat, sitter)

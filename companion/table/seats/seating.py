@@ -13,6 +13,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.errors import Malformed
+from companion.history.past import Occupant
 from companion.language.message import say
 from companion.names import fold_name
 from companion.storage.database import Statement
@@ -37,9 +38,8 @@ class Sitter(Struct, frozen=True, omit_defaults=True):
     one_game: bool = False  # A practice round's bot, which leaves when that is over.
 
     @property
-    def player(self) -> str | None:
-        """The person who makes the seat's moves, if one does."""
-        return None if self.bot or self.vacant else self.name
+    def occupant(self) -> Occupant:
+        return Occupant(self.name, self.bot, self.vacant)
 
 
 class Asker(Struct, frozen=True):

@@ -48,3 +48,11 @@ def test_a_hold_on_the_reader_ends_with_its_game_or_its_player(table, then):
         table.call("POST", "/api/seats/1/leave", {}, seat=1)
     assert table.view()["table"]["scanning"] is None
     assert table.call("PUT", "/api/seats/2/scanning", {"on": True}, seat=2).status_code == 200
+
+
+def test_a_resumed_practice_still_sends_its_bots_away(table):
+    practise(table)
+    table.call("DELETE", "/api/games/live")
+    table.call("POST", "/api/games/1/resume")
+    table.call("DELETE", "/api/games/live")
+    assert [each["name"] for each in table.view()["table"]["seats"]] == ["Ann"]

@@ -175,3 +175,64 @@ def test_a_claim_outlasts_a_change_to_its_seat_and_is_good_only_once(table, meth
     table.call("POST", "/api/seats/2/claim", seat=1)
     assert ask(table, 2, claim=claim).status_code == 200
     assert code(ask(table, 2, claim=claim)) == (409, "no-claim")
+
+
+def begin_with(table, *names, **settings):
+    """None is a bot."""
+    for seat, name in enumerate(names, 1):
+        table.tokens[seat] = ask(table, seat, name=name, bot=not name).json.get("token")
+    table.begin(**(settings or DEALT))
+
+
+def leave(table, seat, bot=True):
+    assert table.call("POST", f"/api/seats/{seat}/leave", {"bot": bot}, seat=seat).status_code == 200
+
+
+def stand_in(table, seat, on=True, **more):
+    assert table.call("PUT", f"/api/seats/{seat}/bot", {"on": on, **more}).status_code == 200
+
+
+@pytest.mark.parametrize("gone", ["to a bot", "to nobody", "for a while", "to another seat"])
+def test_a_resumed_game_has_its_seats_as_they_were_when_it_was_put_away(table, gone):
+    begin_with(table, "Ann", None, "Cy")
+    play(table, until=lambda: table.game["round"] == 2)
+    if gone == "for a while":
+        stand_in(table, 3)
+    else:
+        leave(table, 3, bot=gone != "to nobody")
+    if gone == "to another seat":
+        take(table, 2, "Cy", by=1)
+    before = seats(table)
+    before[3].pop("phone", None)
+    table.call("DELETE", "/api/games/live")
+    table.call("DELETE", "/api/seats/3")
+    table.restart()
+    table.call("POST", "/api/games/1/resume")
+    assert seats(table) == before
+
+
+def test_what_became_of_a_seat_since_is_not_brought_into_a_resumed_game(table):
+    begin_with(table, "Ann", None, "Cy")
+    before = seats(table)
+    table.call("DELETE", "/api/games/live")
+    stand_in(table, 1)
+    stand_in(table, 2, on=False, name="Dan")
+    assert table.table.lifecycle.displaced(1) == ["Dan"]
+    table.call("POST", "/api/games/1/resume")
+    assert seats(table) == before
+    table.begin(**DEALT, abandon=True)
+    leave(table, 3, bot=False)
+    table.call("POST", "/api/games/1/resume", {"abandon": True})
+    assert seats(table)[3] == {"seat": 3, "name": "Cy"}
+
+
+def test_a_rematch_at_an_empty_table_seats_nobody_twice(table):
+    begin_with(table, "Ann", None, "Cy", lots="dealt")
+    run_until(table, lambda state: state.votes_cast >= 3)
+    leave(table, 3)
+    take(table, 2, "Cy", by=1)
+    table.call("DELETE", "/api/games/live")
+    for seat in (1, 2, 3):
+        table.call("DELETE", f"/api/seats/{seat}")
+    table.call("POST", "/api/games/1/rematch")
+    assert [each["name"] for each in seats(table).values()] == ["Ann", "Cy", "Yellow bot"]
