@@ -24,6 +24,7 @@ from companion.storage.store import Store
 from companion.table.play import titles
 from companion.table.play.lobby import Lobby
 from companion.table.play.match import Match, shuffle, with_deals
+from companion.table.screens.log import Handover
 from companion.table.screens.notices import Notices
 from companion.table.seats import credit
 from companion.table.seats.seating import Seating, Sitter
@@ -212,52 +213,59 @@ class Lifecycle:
         self._store.write(*stored.delete_game(game_id))
         self._store.scrub()
 
-    def reseat(self, seat: int, sitter: Sitter) -> None:
-        """From now the game in progress has this sitter in the seat, under their name."""
-        match = self.live()
+    def reseat(self, seat: int, sitter: Sitter) -> Handover | None:
+        """From now the game in progress has this sitter in the seat. Gives what the log must keep of that."""
+        match, last = self.live(), sitter.occupant
         players = tuple(
             Player(seat, sitter.name) if each.seat == seat else each for each in match.opening.players
         )
-        before = entrants(find(self._store, match.id))
-        # Until the end, when it is known who made most moves, the seat counts for the last person in it.
-        last = sitter.occupant
-        entered = [
-            (Entrant(seat, last.player) if last.player else each).with_last(last)
-            if each.seat == seat
-            else each
-            for each in before
-        ]
-        renamed = stored.set_players(match.id, entered, replace(match.opening, players=players))
+        entered = {each.seat: each for each in entrants(find(self._store, match.id))}
+        handover = credit.handover(match.timeline, seat, entered[seat].last)
+        # Until the end, when it is known who made most moves, a seat counts for the person who is playing it.
+        entered[seat] = (
+            Entrant(seat, last.player)
+            if last.player
+            else credit.credited(
+                entered[seat].with_last(last), [*self._handovers(seat), handover], match.timeline
+            )
+        )
+        renamed = stored.set_players(
+            match.id, list(entered.values()), replace(match.opening, players=players)
+        )
         self._seating.put(seat, sitter, *renamed)
         if players != match.opening.players:
             self.match = Match.load(self._store, self.games, match.id)
             self.match.choice, self.match.questions = match.choice, match.questions
         self.live().scanning = None if match.scanning == seat else match.scanning
+        # A player who only gives their name at last has been playing all along.
+        return None if handover.person and last.player else handover
 
     def credits(self, timeline: Timeline) -> list[Statement]:
         """If the live game ends with this timeline, what makes each seat count for whoever played it."""
         match = self.live()
         if not match.game.progress(timeline.state).over:
             return []
-        handovers = [each.handover for each in self._notices.log.entries if each.handover]
-
-        def credited(entrant: Entrant) -> Entrant:
-            own = [each for each in handovers if each.seat == entrant.seat]
-            if not (own and self.match_of(entrant.seat)):
-                return entrant
-            last = credit.handover(
-                timeline, entrant.seat, self._seating.sitters[entrant.seat].occupant.player
-            )
-            return credit.credited(entrant, [*own, last]).with_last(entrant.last)
-
-        entered = [credited(each) for each in entrants(find(self._store, match.id))] if handovers else []
-        return stored.set_players(match.id, entered, match.opening) if entered else []
+        handovers = {each.seat: self._handovers(each.seat) for each in match.opening.players}
+        if not any(handovers.values()):
+            return []
+        entered = [
+            credit.credited(each, own, timeline) if (own := handovers[each.seat]) else each
+            for each in entrants(find(self._store, match.id))
+        ]
+        return stored.set_players(match.id, entered, match.opening)
 
     def free_leavers(self) -> None:
         """The seat of a player who left stays only as long as their game goes on."""
         for seat in self._seating.sitters.keys() - self._present().keys():
             if not (self.playing and self.match_of(seat)):
                 self._seating.put(seat, None)
+
+    def _handovers(self, seat: int) -> list[Handover]:
+        return [
+            each.handover
+            for each in self._notices.log.entries
+            if each.handover and each.handover.seat == seat
+        ]
 
     def _present(self) -> dict[int, Sitter]:
         return {

@@ -27,6 +27,7 @@ class Handover(Struct, frozen=True):
     person: str | None  # Who had played it until then, unless a bot or nobody had.
     own_moves: int
     all_moves: int
+    bot: bool = False  # Whether a bot had.
 
 
 class Entry(Struct, frozen=True, omit_defaults=True):

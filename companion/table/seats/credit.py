@@ -3,28 +3,38 @@
 from collections.abc import Iterable, Sequence
 
 from companion.games.protocol import Access
-from companion.history.past import Entrant
+from companion.history.past import Entrant, Occupant
 from companion.records.timeline import Timeline
 from companion.table.screens.log import Handover
+from companion.table.words import bot_name
 
 
-def handover(timeline: Timeline, seat: int, person: str | None) -> Handover:
+def handover(timeline: Timeline, seat: int, last: Occupant) -> Handover:
     made = [move for move in timeline.moves if timeline.game.access(move) is not Access.DEALER]
-    return Handover(seat, person, sum(getattr(move, "seat", None) == seat for move in made), len(made))
+    own = sum(getattr(move, "seat", None) == seat for move in made)
+    return Handover(seat, last.player, own, len(made), last.bot)
 
 
-def credited(entrant: Entrant, handovers: Sequence[Handover]) -> Entrant:
-    """The person who made most of the seat's moves or, where moves belong to no seat, was there for most.
+def entered(seat: int, last: Occupant, person: str | None) -> Entrant:
+    """A seat that counts for this person, or else for a bot, which never goes by a person's name."""
+    name = person or (last.name if last.bot and last.vacant else bot_name(seat))
+    return Entrant(seat, name, bot=not person).with_last(last)
 
-    The last handover is the end of the game.
-    """
+
+def credited(entrant: Entrant, handovers: Sequence[Handover], timeline: Timeline) -> Entrant:
+    """The person who made most of the seat's moves or, where moves belong to no seat, was there for most."""
+    turns = [*handovers, handover(timeline, entrant.seat, entrant.last)]
+    had_bot = any(each.bot for each in turns)
     made: dict[str, tuple[int, int]] = {}
-    for person, own, played in _turns(handovers):
-        if person and played:
+    for person, own, played in _turns(turns):
+        # Only sitting there must not earn what a bot played for.
+        if person and (own if had_bot else played):
             before = made.pop(person, (0, 0))
             made[person] = before[0] + own, before[1] + played
+    if not (made or had_bot):
+        return entrant
     # In a tie, whoever played last.
-    return Entrant(entrant.seat, max(reversed(made), key=made.__getitem__)) if made else entrant
+    return entered(entrant.seat, entrant.last, max(reversed(made), key=made.__getitem__, default=None))
 
 
 def _turns(handovers: Sequence[Handover]) -> Iterable[tuple[str | None, int, int]]:

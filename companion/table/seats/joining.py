@@ -9,7 +9,6 @@ from companion.storage.store import Store
 from companion.table.play.lifecycle import Lifecycle
 from companion.table.screens.notices import Notices
 from companion.table.screens.subscribers import Screens
-from companion.table.seats import credit
 from companion.table.seats.seating import Asker, Claim, Seating, Sitter, clean_name, new_secret, signed_in
 from companion.table.words import SEAT_NAMES, bot_name, news, refuse
 
@@ -193,12 +192,9 @@ class Joining:
 
     def _hand_over(self, seat: int, sitter: Sitter, told: Message, by: int | None) -> None:
         """Someone else plays the seat from now on. The log keeps how far the last one had got."""
-        before, handover = self._sitter(seat), None
+        handover = None
         if self._in_play(seat):
-            # A player who only gives their name at last has been playing all along.
-            if not (before.occupant.player and sitter.occupant.player):
-                handover = credit.handover(self._lifecycle.live().timeline, seat, before.occupant.player)
-            self._lifecycle.reseat(seat, sitter)
+            handover = self._lifecycle.reseat(seat, sitter)
         else:
             self._seating.put(seat, sitter)
         self._notices.post("news", told, by=self._seating.name(by) if by else None, handover=handover)

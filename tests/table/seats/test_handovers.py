@@ -236,3 +236,31 @@ def test_a_rematch_at_an_empty_table_seats_nobody_twice(table):
         table.call("DELETE", f"/api/seats/{seat}")
     table.call("POST", "/api/games/1/rematch")
     assert [each["name"] for each in seats(table).values()] == ["Ann", "Cy", "Yellow bot"]
+
+
+def entrants(table):
+    players = table.call("GET", "/api/games").json["games"][0]["players"]
+    return [(each["name"], each.get("bot", False)) for each in players]
+
+
+@pytest.mark.parametrize("others_move", [False, True])
+def test_a_seat_that_only_a_bot_played_counts_for_a_bot(table, others_move):
+    begin_with(table, "Ann", None, None, **DEALT, overseer=1)
+    take(table, 3, "Zed", by=1)
+    if others_move:
+        post(table, table.table.lifecycle.match.game.private(table.table.lifecycle.match.state, 1).moves[0])
+    leave(table, 3)
+    take(table, 2, "Zed", by=1)
+    expected = [("Ann", False), ("Zed", False), ("Yellow bot", True)]
+    assert entrants(table) == expected
+    play(table, until=lambda: table.game["phase"] == "over")
+    assert entrants(table) == expected
+
+
+def test_sitting_in_a_bots_seat_after_its_last_move_earns_nothing(table):
+    begin_with(table, "Ann", "Bo", None)
+    play(table, until=lambda: (table.game["round"], table.game["phase"]) == (3, "pick"))
+    table.wait(5)
+    take(table, 3, "Zed", by=1)
+    play(table, until=lambda: table.game["phase"] == "over")
+    assert entrants(table)[2] == ("Yellow bot", True)
