@@ -288,8 +288,9 @@ def test_each_game_has_its_own_league_with_bots_last_and_unranked(table):
     processing, scoreboard = get(table, "/leagues")["leagues"]
 
     assert (processing["title"], scoreboard["title"]) == ("Processing", "Scoreboard")
-    assert sorted(places(table, "name", "bot")[:2]) == [("Red", False), ("Yellow", False)]
-    assert places(table, "name", "bot", "rank")[2] == ("Robo", True, None)
+    person, *bots = places(table, "name", "bot", "rank")
+    assert person == ("Red", False, 1)
+    assert sorted(bots) == [("Robo", True, None), ("Yellow bot", True, None)]
 
 
 def test_no_name_in_the_league_sheet_is_a_formula(table):

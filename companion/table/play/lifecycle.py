@@ -131,8 +131,7 @@ class Lifecycle:
         piles = shuffle(game, opening.header, self._rng)
         match = Match(self._store.next_game_id(), Reading(opening, set(), 0, 0), piles, deck_name)
         entered = [
-            Entrant(seat, each.name, each.bot and not each.key).with_last(each.occupant)
-            for seat, each in sitters.items()
+            credit.entered(seat, each.occupant, each.occupant.player) for seat, each in sitters.items()
         ]
         seated = {seat: replace(sitter, game_id=match.id) for seat, sitter in sitters.items()}
         statements = [

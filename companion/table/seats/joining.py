@@ -77,7 +77,8 @@ class Joining:
             self._hand_over(seat, taken, news("took-seat", name=name, seat=sitter.name), by)
         elif sitter.bot != bot:
             told = news("bot-in" if bot else "bot-out", name=sitter.name)
-            self._hand_over(seat, replace(sitter, bot=bot), told, by)
+            name = self._seating.name_for(seat, None, bot_name(seat)) if sitter.vacant else sitter.name
+            self._hand_over(seat, replace(sitter, name=name, bot=bot), told, by)
 
     def join(
         self,

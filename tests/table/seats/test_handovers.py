@@ -264,3 +264,26 @@ def test_sitting_in_a_bots_seat_after_its_last_move_earns_nothing(table):
     take(table, 3, "Zed", by=1)
     play(table, until=lambda: table.game["phase"] == "over")
     assert entrants(table)[2] == ("Yellow bot", True)
+
+
+@pytest.mark.parametrize("phone", [True, False])
+def test_a_game_that_a_stand_in_plays_from_the_start_is_a_bots_but_the_seat_is_not(table, phone):
+    table.tokens[3] = ask(table, 3, name="Cy", phone=phone).json.get("token")
+    stand_in(table, 3)
+    begin_with(table, "Ann", "Bo")
+    before = seats(table)
+    table.begin(**DEALT, abandon=True)
+    play(table, until=lambda: table.game["phase"] == "over")
+    assert entrants(table)[2] == ("Yellow bot", True)
+    assert "Cy" not in table.call("GET", "/api/leagues").text
+    table.call("POST", "/api/games/1/resume")
+    assert seats(table) == before
+    assert not phone or table.view(3)["you"]["hand"]
+
+
+def test_a_bot_that_is_given_a_leavers_seat_later_does_not_keep_their_name(table):
+    begin_with(table, "Ann", "Bo", "Cy")
+    leave(table, 3, bot=False)
+    stand_in(table, 3)
+    table.begin(**DEALT, abandon=True)
+    assert (seats(table)[3]["name"], entrants(table)[2]) == ("Yellow bot", ("Yellow bot", True))
