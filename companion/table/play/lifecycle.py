@@ -70,9 +70,8 @@ class Lifecycle:
 
     @property
     def players_are_seated(self) -> bool:
-        return self.match is not None and all(
-            self.match_of(each.seat) for each in self.match.timeline.header.players
-        )
+        """But for those whose seats were freed by the game's end."""
+        return self.match is not None and self._missing() == self.leavers().keys()
 
     def live(self) -> Match:
         if self.match is None:
@@ -253,11 +252,26 @@ class Lifecycle:
         ]
         return stored.set_players(match.id, entered, match.opening)
 
-    def free_leavers(self) -> None:
-        """The seat of a player who left stays only as long as their game goes on."""
+    def leavers(self) -> dict[int, Sitter]:
+        """The seats that the live game's end has freed, and that nobody has taken since."""
+        empty = self._missing() - self._seating.sitters.keys()
+        if not (empty and self.match and (row := self._store.game(self.match.id))):
+            return {}
+        were = {each.seat: _returning(each, self.match) for each in entrants(row) if each.seat in empty}
+        return {seat: each for seat, each in were.items() if not each.stays}
+
+    def settle_leavers(self) -> None:
+        """The seat of a player who left is kept only while their game goes on, as it does after an undo."""
         for seat in self._seating.sitters.keys() - self._present().keys():
             if not (self.playing and self.match_of(seat)):
                 self._seating.put(seat, None)
+        if self.playing:
+            for seat, each in self.leavers().items():
+                self._seating.put(seat, replace(each, name=self._seating.name_for(seat, None, each.name)))
+
+    def _missing(self) -> set[int]:
+        players = self.match.timeline.header.players if self.match else ()
+        return {each.seat for each in players if not self.match_of(each.seat)}
 
     def _handovers(self, seat: int) -> list[Handover]:
         return [
@@ -267,11 +281,7 @@ class Lifecycle:
         ]
 
     def _present(self) -> dict[int, Sitter]:
-        return {
-            seat: each
-            for seat, each in self._seating.sitters.items()
-            if (each.bot and not each.one_game) or not each.vacant
-        }
+        return {seat: each for seat, each in self._seating.sitters.items() if each.stays}
 
     def _seats_on_resuming(self, match: Match) -> dict[int, Sitter | None]:
         """A phone keeps its seat only if it was in that game, as the seat's secrets come with it."""
@@ -309,7 +319,7 @@ class Lifecycle:
         self.match = match
         self._notices.clear()
         self._notices.log.open(match.id if match else None)
-        self.free_leavers()
+        self.settle_leavers()
 
     def _show_resumed(self, match: Match) -> None:
         self._show(match)

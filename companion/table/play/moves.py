@@ -120,7 +120,8 @@ class Moves:
 
     def _plan_undo(self, match: Match) -> undoing.Plan:
         self._check_not_final(match)
-        return undoing.plan(match.timeline, self._seating.is_bot)
+        sitters = self._seating.sitters | self._lifecycle.leavers()
+        return undoing.plan(match.timeline, lambda seat: seat in sitters and sitters[seat].bot)
 
     def _name(self, seat: int | None) -> str | None:
         return self._seating.name(seat) if seat else None
@@ -174,7 +175,7 @@ class Moves:
         learnt = self._lifecycle.library.learning(match.deck_name, known(match.state), known(timeline.state))
         also = [*(each.statement for each in learnt), *self._lifecycle.credits(timeline)]
         match.commit(self._store, timeline, done, request, also)
-        self._lifecycle.free_leavers()
+        self._lifecycle.settle_leavers()
         if stepped or match.prompt != prompt:
             match.choice = Choice()
             self._notices.clear()

@@ -38,6 +38,11 @@ class Sitter(Struct, frozen=True, omit_defaults=True):
     one_game: bool = False  # A practice round's bot, which leaves when that is over.
 
     @property
+    def stays(self) -> bool:
+        """Whether they are there for the next game."""
+        return (self.bot and not self.one_game) or not self.vacant
+
+    @property
     def occupant(self) -> Occupant:
         return Occupant(self.name, self.bot, self.vacant)
 

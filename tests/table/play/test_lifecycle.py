@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.processing import sit_and_begin
+from tests.support.processing import run_until, sit_and_begin
 
 
 def practise(table, name="Ann"):
@@ -56,3 +56,12 @@ def test_a_resumed_practice_still_sends_its_bots_away(table):
     table.call("POST", "/api/games/1/resume")
     table.call("DELETE", "/api/games/live")
     assert [each["name"] for each in table.view()["table"]["seats"]] == ["Ann"]
+
+
+def test_undoing_the_end_of_a_practice_brings_its_bots_back(table):
+    practise(table)
+    before = table.view()["table"]["seats"]
+    run_until(table, lambda state: state.phase == "over")
+    assert table.call("GET", "/api/undo", seat=1).status_code == 200
+    table.post({"do": "undo", "confirm": True}, 1)
+    assert table.view()["table"]["seats"] == before

@@ -287,3 +287,37 @@ def test_a_bot_that_is_given_a_leavers_seat_later_does_not_keep_their_name(table
     stand_in(table, 3)
     table.begin(**DEALT, abandon=True)
     assert (seats(table)[3]["name"], entrants(table)[2]) == ("Yellow bot", ("Yellow bot", True))
+
+
+def finish_without_cy(table):
+    begin_with(table, "Ann", "Bo", "Cy", game="scoreboard")
+    table.post({"do": "score", "player": 1, "track": "vp", "by": 3})
+    leave(table, 3, bot=False)
+    before = seats(table)
+    table.post({"do": "finish"})
+    return before
+
+
+def test_an_ending_can_be_undone_though_a_player_had_left(table):
+    before = finish_without_cy(table)
+    table.restart()
+    assert table.view()["table"]["can_undo"]
+    table.post({"do": "undo", "confirm": True})
+    assert seats(table) == before
+    table.post({"do": "redo"})
+    assert (list(seats(table)), credited(table)) == ([1, 2], ["Ann", "Bo", "Cy"])
+    table.call("POST", "/api/games/again")
+    assert [each["name"] for each in table.game["players"]] == ["Ann", "Bo"]
+
+
+def test_a_leavers_seat_comes_back_under_a_name_that_is_free(table):
+    finish_without_cy(table)
+    ask(table, 4, name="Cy")
+    table.post({"do": "undo", "confirm": True})
+    assert [each["name"] for each in seats(table).values()] == ["Ann", "Bo", "Cy 2", "Cy"]
+
+
+def test_a_newcomer_in_a_leavers_seat_makes_the_ending_final(table):
+    finish_without_cy(table)
+    assert ask(table, 3, name="Dan").status_code == 200
+    assert code(table.call("POST", "/api/moves", {"move": {"do": "undo"}})) == (409, "seats-changed")
