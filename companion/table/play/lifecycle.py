@@ -1,7 +1,7 @@
 """Starting, resuming and putting away games."""
 
 import random
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -24,14 +24,22 @@ from companion.storage.store import Store
 from companion.table.play import titles
 from companion.table.play.lobby import Lobby
 from companion.table.play.match import Match, shuffle, with_deals
+from companion.table.screens.log import Handover
 from companion.table.screens.notices import Notices
 from companion.table.seats import credit
 from companion.table.seats.seating import Seating, Sitter
 from companion.table.words import news, refuse
 
 
-def _returning(player: Entrant, since: int) -> Sitter:
-    return Sitter(player.name, since, bot=player.bot, vacant=player.bot)
+def _returning(player: Entrant, match: Match) -> Sitter:
+    last = player.last
+    one_game = last.vacant and match.game.is_practice(match.opening)
+    return Sitter(last.name, match.id, bot=last.bot, game_id=match.id, vacant=last.vacant, one_game=one_game)
+
+
+def _playing_again(player: Entrant, since: int) -> Sitter:
+    bot = player.last.bot and player.last.vacant
+    return Sitter(player.last.name, since, bot=bot, vacant=bot)
 
 
 class Lifecycle:
@@ -62,9 +70,8 @@ class Lifecycle:
 
     @property
     def players_are_seated(self) -> bool:
-        return self.match is not None and all(
-            self.match_of(each.seat) for each in self.match.timeline.header.players
-        )
+        """But for those whose seats were freed by the game's end."""
+        return self.match is not None and self._missing() == self.leavers().keys()
 
     def live(self) -> Match:
         if self.match is None:
@@ -85,22 +92,18 @@ class Lifecycle:
         """For whoever is seated. At an empty table, that game's players sit down again."""
         row, since = find(self._store, game_id), self._store.next_game_id()
         game = lines.find_game(self.games, row.game)
-        sitters = self._present() or {each.seat: _returning(each, since) for each in entrants(row)}
+        sitters = self._present() or {each.seat: _playing_again(each, since) for each in entrants(row)}
         settings = self.lobby.suited(game, settings_of(self._store, row), list(sitters))
         return self._start(game, {**settings, "abandon": abandon}, sitters)
 
-    def start(self, request: Mapping[str, Any], seats: Collection[int] | None = None) -> int:
-        """A game for only some `seats` is a one-off, and its settings are not offered again."""
-        sitters = {seat: each for seat, each in self._present().items() if seats is None or seat in seats}
+    def start(self, request: Mapping[str, Any], sitters: Mapping[int, Sitter] | None = None) -> int:
+        """For whoever is seated, or else for `sitters`, who sit down only if the game starts."""
+        sitters = sitters or self._present()
         game = lines.find_game(self.games, request.get("game", next(iter(self.games))))
         recalled = titles.recall(self._store, game, list(sitters), request)
-        return self._start(
-            game, {**recalled, **self.lobby.deck_spelt(request)}, sitters, remember=seats is None
-        )
+        return self._start(game, {**recalled, **self.lobby.deck_spelt(request)}, sitters)
 
-    def _start(
-        self, game: AnyGame, request: Mapping[str, Any], sitters: Mapping[int, Sitter], remember: bool = True
-    ) -> int:
+    def _start(self, game: AnyGame, request: Mapping[str, Any], sitters: Mapping[int, Sitter]) -> int:
         chosen = {
             key: value for key, value in request.items() if key not in (*Header.__struct_fields__, "abandon")
         }
@@ -126,7 +129,9 @@ class Lifecycle:
 
         piles = shuffle(game, opening.header, self._rng)
         match = Match(self._store.next_game_id(), Reading(opening, set(), 0, 0), piles, deck_name)
-        entered = [Entrant(seat, each.name, each.bot and not each.key) for seat, each in sitters.items()]
+        entered = [
+            credit.entered(seat, each.occupant, each.occupant.player) for seat, each in sitters.items()
+        ]
         seated = {seat: replace(sitter, game_id=match.id) for seat, sitter in sitters.items()}
         statements = [
             *(each.statement for each in learnt),
@@ -136,7 +141,7 @@ class Lifecycle:
             ),
             *self._seating.statements(seated),
         ]
-        if remember:
+        if not game.is_practice(opening.header):
             statements += self.lobby.started(game, settings)
         self._store.recycle_log()
         match.commit(self._store, *with_deals(opening, (), piles), None, statements)
@@ -157,7 +162,7 @@ class Lifecycle:
         match = Match.load(self._store, self.games, game_id)
         if match.progress.over:
             raise refuse("already-over")
-        seated = self._seats_on_resuming(game_id)
+        seated = self._seats_on_resuming(match)
         self._leave_game(stored.set_setting("live_game", game_id), *self._seating.statements(seated))
         self._seating.accept(seated)
         self._show_resumed(match)
@@ -177,7 +182,7 @@ class Lifecycle:
 
     def displaced(self, game_id: int) -> list[str]:
         """The people whom resuming that game would sign out, unseat or leave out."""
-        after = self._seats_on_resuming(game_id)
+        after = self._seats_on_resuming(Match.load(self._store, self.games, game_id))
         return [
             each.name
             for seat, each in self._seating.sitters.items()
@@ -206,69 +211,96 @@ class Lifecycle:
         self._store.write(*stored.delete_game(game_id))
         self._store.scrub()
 
-    def reseat(self, seat: int, sitter: Sitter) -> None:
-        """From now the game in progress has this sitter in the seat, under their name."""
-        match = self.live()
+    def reseat(self, seat: int, sitter: Sitter) -> Handover | None:
+        """From now the game in progress has this sitter in the seat. Gives what the log must keep of that."""
+        match, last = self.live(), sitter.occupant
         players = tuple(
             Player(seat, sitter.name) if each.seat == seat else each for each in match.opening.players
         )
-        before = entrants(find(self._store, match.id))
-        # Until the end, when it is known who made most moves, the seat counts for the last person in it.
-        entered = [
-            Entrant(seat, sitter.player) if each.seat == seat and sitter.player else each for each in before
-        ]
-        renamed = stored.set_players(match.id, entered, replace(match.opening, players=players))
+        entered = {each.seat: each for each in entrants(find(self._store, match.id))}
+        handover = credit.handover(match.timeline, seat, entered[seat].last)
+        # Until the end, when it is known who made most moves, a seat counts for the person who is playing it.
+        entered[seat] = (
+            Entrant(seat, last.player)
+            if last.player
+            else credit.credited(
+                entered[seat].with_last(last), [*self._handovers(seat), handover], match.timeline
+            )
+        )
+        renamed = stored.set_players(
+            match.id, list(entered.values()), replace(match.opening, players=players)
+        )
         self._seating.put(seat, sitter, *renamed)
         if players != match.opening.players:
             self.match = Match.load(self._store, self.games, match.id)
             self.match.choice, self.match.questions = match.choice, match.questions
+        self.live().scanning = None if match.scanning == seat else match.scanning
+        # A player who only gives their name at last has been playing all along.
+        return None if handover.person and last.player else handover
 
     def credits(self, timeline: Timeline) -> list[Statement]:
         """If the live game ends with this timeline, what makes each seat count for whoever played it."""
         match = self.live()
         if not match.game.progress(timeline.state).over:
             return []
-        handovers = [each.handover for each in self._notices.log.entries if each.handover]
+        handovers = {each.seat: self._handovers(each.seat) for each in match.opening.players}
+        if not any(handovers.values()):
+            return []
+        entered = [
+            credit.credited(each, own, timeline) if (own := handovers[each.seat]) else each
+            for each in entrants(find(self._store, match.id))
+        ]
+        return stored.set_players(match.id, entered, match.opening)
 
-        def credited(entrant: Entrant) -> Entrant:
-            own = [each for each in handovers if each.seat == entrant.seat]
-            if not (own and self.match_of(entrant.seat)):
-                return entrant
-            last = credit.handover(timeline, entrant.seat, self._seating.sitters[entrant.seat].player)
-            return credit.credited(entrant, [*own, last])
+    def leavers(self) -> dict[int, Sitter]:
+        """The seats that the live game's end has freed, and that nobody has taken since."""
+        empty = self._missing() - self._seating.sitters.keys()
+        if not (empty and self.match and (row := self._store.game(self.match.id))):
+            return {}
+        were = {each.seat: _returning(each, self.match) for each in entrants(row) if each.seat in empty}
+        return {seat: each for seat, each in were.items() if not each.stays}
 
-        entered = [credited(each) for each in entrants(find(self._store, match.id))] if handovers else []
-        return stored.set_players(match.id, entered, match.opening) if entered else []
-
-    def free_leavers(self) -> None:
-        """The seat of a player who left stays only as long as their game goes on."""
+    def settle_leavers(self) -> None:
+        """The seat of a player who left is kept only while their game goes on, as it does after an undo."""
         for seat in self._seating.sitters.keys() - self._present().keys():
             if not (self.playing and self.match_of(seat)):
                 self._seating.put(seat, None)
+        if self.playing:
+            for seat, each in self.leavers().items():
+                self._seating.put(seat, replace(each, name=self._seating.name_for(seat, None, each.name)))
+
+    def _missing(self) -> set[int]:
+        players = self.match.timeline.header.players if self.match else ()
+        return {each.seat for each in players if not self.match_of(each.seat)}
+
+    def _handovers(self, seat: int) -> list[Handover]:
+        return [
+            each.handover
+            for each in self._notices.log.entries
+            if each.handover and each.handover.seat == seat
+        ]
 
     def _present(self) -> dict[int, Sitter]:
-        return {
-            seat: each
-            for seat, each in self._seating.sitters.items()
-            if (each.bot and not each.one_game) or not each.vacant
-        }
+        return {seat: each for seat, each in self._seating.sitters.items() if each.stays}
 
-    def _seats_on_resuming(self, game_id: int) -> dict[int, Sitter | None]:
+    def _seats_on_resuming(self, match: Match) -> dict[int, Sitter | None]:
         """A phone keeps its seat only if it was in that game, as the seat's secrets come with it."""
-        players, sitters = entrants(find(self._store, game_id)), self._seating.sitters
-        names = {fold_name(each.name) for each in players}
+        players, sitters = entrants(find(self._store, match.id)), self._seating.sitters
+        names = {fold_name(each.last.name) for each in players}
         # A player who has since sat down elsewhere gets up, so that they can ask for their old seat.
         seated: dict[int, Sitter | None] = {
             seat: None for seat, each in sitters.items() if fold_name(each.name) in names
         }
         for player in players:
-            sitter = sitters.get(player.seat)
-            if not (
-                sitter
-                and (sitter.game_id == game_id or (sitter.name == player.name and sitter.since <= game_id))
+            sitter, last = sitters.get(player.seat), player.last
+            if not sitter or not (
+                sitter.game_id == match.id
+                or ((sitter.name, sitter.vacant) == (last.name, last.vacant) and sitter.since <= match.id)
             ):
-                sitter = _returning(player, game_id)
-            seated[player.seat] = replace(sitter, game_id=game_id)
+                sitter = _returning(player, match)
+            elif not (sitter.vacant or last.vacant):
+                sitter = replace(sitter, bot=last.bot)
+            seated[player.seat] = replace(sitter, game_id=match.id)
         return seated
 
     def _last_deck_updates(self) -> Sequence[DeckUpdate]:
@@ -287,7 +319,7 @@ class Lifecycle:
         self.match = match
         self._notices.clear()
         self._notices.log.open(match.id if match else None)
-        self.free_leavers()
+        self.settle_leavers()
 
     def _show_resumed(self, match: Match) -> None:
         self._show(match)

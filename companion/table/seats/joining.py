@@ -9,7 +9,6 @@ from companion.storage.store import Store
 from companion.table.play.lifecycle import Lifecycle
 from companion.table.screens.notices import Notices
 from companion.table.screens.subscribers import Screens
-from companion.table.seats import credit
 from companion.table.seats.seating import Asker, Claim, Seating, Sitter, clean_name, new_secret, signed_in
 from companion.table.words import SEAT_NAMES, bot_name, news, refuse
 
@@ -69,11 +68,17 @@ class Joining:
         if sitter.vacant and not bot:
             if not (name := clean_name(name)):
                 raise refuse("needs-person", name=sitter.name)
-            taken = replace(sitter, name=self._seating.name_for(seat, name, name), bot=False, vacant=False)
+            name = self._seating.name_for(seat, name, name)
+            taken = (
+                Sitter(name, sitter.since, game_id=sitter.game_id)
+                if self._in_play(seat)
+                else self._newcomer(name)
+            )
             self._hand_over(seat, taken, news("took-seat", name=name, seat=sitter.name), by)
         elif sitter.bot != bot:
             told = news("bot-in" if bot else "bot-out", name=sitter.name)
-            self._hand_over(seat, replace(sitter, bot=bot), told, by)
+            name = self._seating.name_for(seat, None, bot_name(seat)) if sitter.vacant else sitter.name
+            self._hand_over(seat, replace(sitter, name=name, bot=bot), told, by)
 
     def join(
         self,
@@ -154,7 +159,7 @@ class Joining:
     def _grant(self, seat: int, claim: Claim, *how: Message, by: str | None = None) -> None:
         before = self._sitter(seat)
         self._seating.put(seat, signed_in(before, None))
-        self._seating.claims[seat], claim.approved = claim, True
+        claim.approved = True
         told = [news("moved" if before.key else "joined", name=before.name), *how]
         self._notices.post("news", told, by=by, warning=self._in_play(seat))
 
@@ -168,12 +173,13 @@ class Joining:
         # Games that were put away keep their secrets from a phone that was not there for them.
         since = coming - 1 if game_id == coming - 1 else coming
         sitter = signed_in(Sitter(self._name_on_phone(seat, name), since, game_id=game_id), token, pin)
-        if before and playing and before.player != sitter.name:
+        if before and playing and before.occupant.player != sitter.name:
             same = before.name == sitter.name
             told = news("bot-out" if same else "took-seat", name=sitter.name, seat=before.name)
             self._hand_over(seat, sitter, told, None)
         else:
             self._seating.put(seat, sitter)
+        self._seating.claims.pop(seat, None)
         return Welcome(token=token)
 
     def _name_on_phone(self, seat: int, typed: str | None) -> str:
@@ -187,12 +193,9 @@ class Joining:
 
     def _hand_over(self, seat: int, sitter: Sitter, told: Message, by: int | None) -> None:
         """Someone else plays the seat from now on. The log keeps how far the last one had got."""
-        before, handover = self._sitter(seat), None
+        handover = None
         if self._in_play(seat):
-            # A player who only gives their name at last has been playing all along.
-            if not (before.player and sitter.player):
-                handover = credit.handover(self._lifecycle.live().timeline, seat, before.player)
-            self._lifecycle.reseat(seat, sitter)
+            handover = self._lifecycle.reseat(seat, sitter)
         else:
             self._seating.put(seat, sitter)
         self._notices.post("news", told, by=self._seating.name(by) if by else None, handover=handover)

@@ -13,6 +13,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from companion.errors import Malformed
+from companion.history.past import Occupant
 from companion.language.message import say
 from companion.names import fold_name
 from companion.storage.database import Statement
@@ -37,9 +38,13 @@ class Sitter(Struct, frozen=True, omit_defaults=True):
     one_game: bool = False  # A practice round's bot, which leaves when that is over.
 
     @property
-    def player(self) -> str | None:
-        """The person who makes the seat's moves, if one does."""
-        return None if self.bot or self.vacant else self.name
+    def stays(self) -> bool:
+        """Whether they are there for the next game."""
+        return (self.bot and not self.one_game) or not self.vacant
+
+    @property
+    def occupant(self) -> Occupant:
+        return Occupant(self.name, self.bot, self.vacant)
 
 
 class Asker(Struct, frozen=True):
@@ -112,9 +117,10 @@ class Seating:
     def name(self, seat: int) -> str:
         return self.sitters[seat].name if seat in self.sitters else SEAT_NAMES[seat]
 
-    def name_for(self, seat: int, typed: str | None, otherwise: str) -> str:
+    def name_for(self, seat: int, typed: str | None, otherwise: str, *also_taken: str) -> str:
         """A name that no other seat goes by. One that was not typed is given a number if it needs one."""
         taken = {fold_name(each.name) for other, each in self.sitters.items() if other != seat}
+        taken.update(map(fold_name, also_taken))
         if typed and fold_name(typed) in taken:
             raise refuse("name-taken", name=typed)
         numbered = (f"{otherwise} {number}" if number > 1 else otherwise for number in count(1))
@@ -130,11 +136,11 @@ class Seating:
         """For changes whose statements have been written."""
         merged = {**self.sitters, **changes}
         self.sitters = {seat: sitter for seat, sitter in sorted(merged.items()) if sitter}
+        self.claims = {seat: claim for seat, claim in self.claims.items() if seat in self.sitters}
 
     def put(self, seat: int, sitter: Sitter | None, *also: Statement) -> None:
         self._store.write(set_seat(seat, sitter), *also)
         self.accept({seat: sitter})
-        self.claims.pop(seat, None)
 
     def open_claim(self, seat: int, name: str | None, address: str, now: float) -> tuple[str, Claim]:
         # One at a time, so that the table always knows whose claim it is confirming.

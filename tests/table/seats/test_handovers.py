@@ -161,3 +161,163 @@ def test_a_refused_rematch_changes_nothing_and_a_resume_names_whom_it_would_disp
     assert table.view_bytes() == before
     ask(table, 5, name="Eve")
     assert table.table.lifecycle.displaced(1) == ["Ann", "Eve"]
+
+
+@pytest.mark.parametrize(
+    ("method", "change", "body"),
+    [("PUT", "bot", {"on": True}), ("POST", "leave", {"bot": True}), ("PUT", "pin", {"pin": "4821"})],
+)
+def test_a_claim_outlasts_a_change_to_its_seat_and_is_good_only_once(table, method, change, body):
+    sit_and_begin(table, **DEALT)
+    claim = ask(table, 2).json["claim"]
+    assert table.call(method, f"/api/seats/2/{change}", body, seat=2).status_code == 200
+    assert ask(table, 2, claim=claim).status_code == 202
+    table.call("POST", "/api/seats/2/claim", seat=1)
+    assert ask(table, 2, claim=claim).status_code == 200
+    assert code(ask(table, 2, claim=claim)) == (409, "no-claim")
+
+
+def begin_with(table, *names, **settings):
+    """None is a bot."""
+    for seat, name in enumerate(names, 1):
+        table.tokens[seat] = ask(table, seat, name=name, bot=not name).json.get("token")
+    table.begin(**(settings or DEALT))
+
+
+def leave(table, seat, bot=True):
+    assert table.call("POST", f"/api/seats/{seat}/leave", {"bot": bot}, seat=seat).status_code == 200
+
+
+def stand_in(table, seat, on=True, **more):
+    assert table.call("PUT", f"/api/seats/{seat}/bot", {"on": on, **more}).status_code == 200
+
+
+@pytest.mark.parametrize("gone", ["to a bot", "to nobody", "for a while", "to another seat"])
+def test_a_resumed_game_has_its_seats_as_they_were_when_it_was_put_away(table, gone):
+    begin_with(table, "Ann", None, "Cy")
+    play(table, until=lambda: table.game["round"] == 2)
+    if gone == "for a while":
+        stand_in(table, 3)
+    else:
+        leave(table, 3, bot=gone != "to nobody")
+    if gone == "to another seat":
+        take(table, 2, "Cy", by=1)
+    before = seats(table)
+    before[3].pop("phone", None)
+    table.call("DELETE", "/api/games/live")
+    table.call("DELETE", "/api/seats/3")
+    table.restart()
+    table.call("POST", "/api/games/1/resume")
+    assert seats(table) == before
+
+
+def test_what_became_of_a_seat_since_is_not_brought_into_a_resumed_game(table):
+    begin_with(table, "Ann", None, "Cy")
+    before = seats(table)
+    table.call("DELETE", "/api/games/live")
+    stand_in(table, 1)
+    stand_in(table, 2, on=False, name="Dan")
+    assert table.table.lifecycle.displaced(1) == ["Dan"]
+    table.call("POST", "/api/games/1/resume")
+    assert seats(table) == before
+    table.begin(**DEALT, abandon=True)
+    leave(table, 3, bot=False)
+    table.call("POST", "/api/games/1/resume", {"abandon": True})
+    assert seats(table)[3] == {"seat": 3, "name": "Cy"}
+
+
+def test_a_rematch_at_an_empty_table_seats_nobody_twice(table):
+    begin_with(table, "Ann", None, "Cy", lots="dealt")
+    run_until(table, lambda state: state.votes_cast >= 3)
+    leave(table, 3)
+    take(table, 2, "Cy", by=1)
+    table.call("DELETE", "/api/games/live")
+    for seat in (1, 2, 3):
+        table.call("DELETE", f"/api/seats/{seat}")
+    table.call("POST", "/api/games/1/rematch")
+    assert [each["name"] for each in seats(table).values()] == ["Ann", "Cy", "Yellow bot"]
+
+
+def entrants(table):
+    players = table.call("GET", "/api/games").json["games"][0]["players"]
+    return [(each["name"], each.get("bot", False)) for each in players]
+
+
+@pytest.mark.parametrize("others_move", [False, True])
+def test_a_seat_that_only_a_bot_played_counts_for_a_bot(table, others_move):
+    begin_with(table, "Ann", None, None, **DEALT, overseer=1)
+    take(table, 3, "Zed", by=1)
+    if others_move:
+        post(table, table.table.lifecycle.match.game.private(table.table.lifecycle.match.state, 1).moves[0])
+    leave(table, 3)
+    take(table, 2, "Zed", by=1)
+    expected = [("Ann", False), ("Zed", False), ("Yellow bot", True)]
+    assert entrants(table) == expected
+    play(table, until=lambda: table.game["phase"] == "over")
+    assert entrants(table) == expected
+
+
+def test_sitting_in_a_bots_seat_after_its_last_move_earns_nothing(table):
+    begin_with(table, "Ann", "Bo", None)
+    play(table, until=lambda: (table.game["round"], table.game["phase"]) == (3, "pick"))
+    table.wait(5)
+    take(table, 3, "Zed", by=1)
+    play(table, until=lambda: table.game["phase"] == "over")
+    assert entrants(table)[2] == ("Yellow bot", True)
+
+
+@pytest.mark.parametrize("phone", [True, False])
+def test_a_game_that_a_stand_in_plays_from_the_start_is_a_bots_but_the_seat_is_not(table, phone):
+    table.tokens[3] = ask(table, 3, name="Cy", phone=phone).json.get("token")
+    stand_in(table, 3)
+    begin_with(table, "Ann", "Bo")
+    before = seats(table)
+    table.begin(**DEALT, abandon=True)
+    play(table, until=lambda: table.game["phase"] == "over")
+    assert entrants(table)[2] == ("Yellow bot", True)
+    assert "Cy" not in table.call("GET", "/api/leagues").text
+    table.call("POST", "/api/games/1/resume")
+    assert seats(table) == before
+    assert not phone or table.view(3)["you"]["hand"]
+
+
+def test_a_bot_that_is_given_a_leavers_seat_later_does_not_keep_their_name(table):
+    begin_with(table, "Ann", "Bo", "Cy")
+    leave(table, 3, bot=False)
+    stand_in(table, 3)
+    table.begin(**DEALT, abandon=True)
+    assert (seats(table)[3]["name"], entrants(table)[2]) == ("Yellow bot", ("Yellow bot", True))
+
+
+def finish_without_cy(table):
+    begin_with(table, "Ann", "Bo", "Cy", game="scoreboard")
+    table.post({"do": "score", "player": 1, "track": "vp", "by": 3})
+    leave(table, 3, bot=False)
+    before = seats(table)
+    table.post({"do": "finish"})
+    return before
+
+
+def test_an_ending_can_be_undone_though_a_player_had_left(table):
+    before = finish_without_cy(table)
+    table.restart()
+    assert table.view()["table"]["can_undo"]
+    table.post({"do": "undo", "confirm": True})
+    assert seats(table) == before
+    table.post({"do": "redo"})
+    assert (list(seats(table)), credited(table)) == ([1, 2], ["Ann", "Bo", "Cy"])
+    table.call("POST", "/api/games/again")
+    assert [each["name"] for each in table.game["players"]] == ["Ann", "Bo"]
+
+
+def test_a_leavers_seat_comes_back_under_a_name_that_is_free(table):
+    finish_without_cy(table)
+    ask(table, 4, name="Cy")
+    table.post({"do": "undo", "confirm": True})
+    assert [each["name"] for each in seats(table).values()] == ["Ann", "Bo", "Cy 2", "Cy"]
+
+
+def test_a_newcomer_in_a_leavers_seat_makes_the_ending_final(table):
+    finish_without_cy(table)
+    assert ask(table, 3, name="Dan").status_code == 200
+    assert code(table.call("POST", "/api/moves", {"move": {"do": "undo"}})) == (409, "seats-changed")
