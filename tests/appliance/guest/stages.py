@@ -104,6 +104,8 @@ def play_on(most, encoder=None):
 def plug_in_encoder(table):
     encoder = Encoder()
     (device,) = wait_for(lambda: table("GET", "/hardware")["usb"], "the encoder to be seen")
+    # It is listed at once, but read only from the driver's next look.
+    wait_for(lambda: "usb" not in table("GET", "/view")["table"]["problems"], "the encoder to be opened")
     return encoder, device["port"]
 
 
