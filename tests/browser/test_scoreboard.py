@@ -104,6 +104,21 @@ def test_a_typed_title_has_a_known_ones_rules_only_if_it_goes_no_further(screens
     expect(red.get_by_role("radio", name="Highest")).to_be_checked()
 
 
+def test_a_team_is_dropped_when_too_few_stay_for_the_form_to_show_it(screens, server):
+    red = screens.phone(1)
+    server.join(2, 3)
+    button(red, "Set up a game").click()
+    red.get_by_role("radio", name="Scoreboard").check()
+    red.get_by_text("House rules").click()
+    for name in ("Red", "Blue"):
+        button(red.get_by_role("group", name=name, exact=True), "Team 1").click()
+    server.ok("DELETE", "/api/seats/3")
+    expect(button(red, "Team 1")).to_have_count(0)
+    red.get_by_role("button", name="Start").click()
+    expect(button(red, "Add to my score")).to_be_visible()
+    assert server.view()["details"]["sides"] == [[1], [2]]
+
+
 def test_hearts_on_two_phones_at_once_and_for_everyone_on_one(screens, server, look):
     red, blue = screens.phone(1, size=SMALL), screens.phone(2, size=SMALL, color_scheme="dark")
     server.press("seat3-free")

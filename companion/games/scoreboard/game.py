@@ -19,7 +19,8 @@ from companion.games.protocol import (
 )
 from companion.games.scoreboard import controls, lights, rules, traditional, views, words
 from companion.games.scoreboard import moves as m
-from companion.games.scoreboard.header import PadHeader, suited
+from companion.games.scoreboard.header import PadHeader
+from companion.games.scoreboard.seating import suited
 from companion.games.scoreboard.state import Pad
 from companion.language.message import Message, say
 
@@ -32,8 +33,11 @@ class Scoreboard(Game[PadHeader, Pad]):
     header_type = PadHeader
     move_type = m.AnyMove
 
+    def __init__(self, wordings: traditional.Wordings) -> None:
+        self._wordings = wordings
+
     def default_settings(self, last: Settings, seats: Sequence[int], first: int) -> Settings:
-        return suited(last, seats, first)
+        return suited(last, seats, first, self._wordings)
 
     def known_titles(self, seats: Sequence[int]) -> Mapping[str, Settings]:
         return traditional.rules(seats)

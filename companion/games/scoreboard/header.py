@@ -1,12 +1,11 @@
 """The rules that a host sets for one title."""
 
-from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from msgspec import Meta
 
 from companion.errors import Malformed
-from companion.games.protocol import Header, Seat, Settings
+from companion.games.protocol import Header, Seat
 from companion.language.message import say
 from companion.names import fold_name
 
@@ -59,16 +58,3 @@ def check(header: PadHeader) -> None:
         raise Malformed(say("pad-refusals.target-is-start"))
     if header.shape == "categories" and not (names and all(names) and len(set(names)) == len(names)):
         raise Malformed(say("pad-refusals.categories"))
-
-
-def suited(last: Settings, seats: Sequence[int], first: int) -> Settings:
-    """The last settings, with teams and a dealer from those who are seated now."""
-    settings = {key: value for key, value in last.items() if key not in ("teams", "dealer")}
-    if teams := last.get("teams"):
-        if sorted(seat for team in teams for seat in team) != sorted(seats):
-            # Partners sit opposite each other.
-            teams = [list(seats[at :: len(teams)]) for at in range(min(len(teams), len(seats)))]
-        settings["teams"] = teams
-    if last.get("deals", "nobody") != "nobody" and first in seats:
-        settings["dealer"] = first
-    return settings

@@ -1,8 +1,12 @@
 """The titles whose rules the scorepad comes with."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from companion.games.protocol import Settings
+from companion.language.message import Message, say
+from companion.names import fold_name
+
+Wordings = Callable[[Message], Iterable[str]]  # A message in every language.
 
 _RULES: dict[str, Settings] = {
     "hearts": {"shape": "rounds", "wins": "lowest", "target": 100},
@@ -23,3 +27,11 @@ def rules(seats: Sequence[int]) -> dict[str, Settings]:
         name: {**own, "deals": "left", "second": None, "teams": pairs if name in _IN_PAIRS else []}
         for name, own in _RULES.items()
     }
+
+
+def teams(title: str, seats: Sequence[int], wordings: Wordings) -> list[list[int]] | None:
+    """The teams that a title comes with, in whichever language the form named it. None for other titles."""
+    for name, settings in rules(seats).items():
+        if fold_name(title) in map(fold_name, wordings(say(f"pad-setup.game-{name}"))):
+            return list(settings["teams"])
+    return None

@@ -237,7 +237,7 @@ def test_rules_are_remembered_under_their_title_and_suit_those_seated(table):
     start(table, (5, 6), title=" SPADES", target=300, abandon=True)
 
     rules = table.view()["details"]["rules"]
-    assert (rules["wins"], rules["target"], rules["teams"]) == ("lowest", 300, [[1, 3, 5], [2, 4, 6]])
+    assert (rules["wins"], rules["target"], rules["teams"]) == ("lowest", 300, [[1, 4], [2, 5], [3, 6]])
     offer = next(
         each for each in table.call("GET", "/api/lobby").json["games"] if each["name"] == "scoreboard"
     )

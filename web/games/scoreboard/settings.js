@@ -88,7 +88,9 @@ const oneOf = (name, choices, more) => ({
 export default function settings(given) {
   const form = { ...given, values: { ...USUAL, ...given.values } };
   const { values, table, change } = form;
-  const seats = table.seats.map(({ seat }) => seat);
+  const inTeams = table.seats.length > 2;
+  // Teams may have been chosen before somebody left.
+  if (!inTeams) values.teams = [];
   const inCategories = values.shape === "categories";
   const dealers = table.seats.map(({ seat, name }) => ({ label: name, icon: `seat${seat}`, set: { dealer: seat } }));
   return [
@@ -98,7 +100,7 @@ export default function settings(given) {
     inCategories && oneOf("secret", [false, true]),
     oneOf("wins", ["highest", "lowest"]),
     !inCategories && numbersField("ending", form, { target: [-MOST, MOST], rounds: [1, 999] }),
-    seats.length > 2 && teamsField(form),
+    inTeams && teamsField(form),
     !inCategories && oneOf("deals", ["nobody", "left", "winner", "loser"], { rare: true }),
     !inCategories && values.deals !== "nobody" && { key: "dealer", legend: t("pad-setup.first-dealer"), compact: true, rare: true, options: dealers },
     oneOf("ties", ["shared", "broken"], { rare: true }),
