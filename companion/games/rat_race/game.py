@@ -21,7 +21,7 @@ from companion.games.protocol import (
 from companion.games.rat_race import controls, dealer, lights, rules, suggestions, views, words
 from companion.games.rat_race import moves as m
 from companion.games.rat_race.sheet import RatRaceDecks, ShippedLoader
-from companion.games.rat_race.state import State
+from companion.games.rat_race.state import REVIEWS, State
 from companion.language.message import Message, say
 
 
@@ -42,10 +42,16 @@ class RatRace(Game[m.RatRaceHeader, State]):
         return {(each.name, each.text): each.id for each in (*deck.jobs, *deck.schemas, *deck.fates)}
 
     def default_settings(self, last: Settings, seats: Sequence[int], first: int) -> Settings:
-        """The Liaison tells no stories of their own, so the part moves on a seat each game."""
-        if seats and "liaison" in last:
-            first = min((seat for seat in seats if seat > last["liaison"]), default=min(seats))
-        return {key: value for key, value in last.items() if key != "order"} | {"liaison": first}
+        """The Liaison tells no stories of their own, so the part moves on among the same four each game."""
+        settings = {key: value for key, value in last.items() if key != "order"}
+        if not seats or "liaison" not in last:
+            return settings | {"liaison": first}
+        order = last.get("order")
+        played = [last["liaison"], *(order if isinstance(order, Sequence) else ())]
+        cast = sorted(sorted(seats, key=lambda seat: (seat not in played, seat))[: REVIEWS + 1])
+        liaison = next((seat for seat in cast if seat > last["liaison"]), cast[0])
+        cast.remove(liaison)
+        return settings | {"liaison": liaison} | ({"order": cast} if len(cast) == REVIEWS else {})
 
     def piles(self, header: m.RatRaceHeader) -> Mapping[str, Sequence[str]]:
         return dealer.piles(header.deck)

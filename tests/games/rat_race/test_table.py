@@ -166,6 +166,24 @@ def test_any_of_those_seated_may_be_the_guests(table):
     assert table.view(2)["moves"] == [{"do": "cheer", "guest": 2}]
 
 
+@pytest.mark.parametrize("path", ["again", "1/rematch"])
+@pytest.mark.parametrize(
+    ("settings", "leaving", "order"),
+    [
+        ({"liaison": 1, "order": [3, 4, 5]}, None, [1, 4, 5, 3]),
+        ({"liaison": 4}, None, [2, 3, 4, 1]),
+        ({"liaison": 1, "order": [3, 4, 5]}, 4, [1, 3, 5, 2]),
+    ],
+)
+def test_the_next_game_has_the_same_four_and_the_next_liaison(table, path, settings, leaving, order):
+    start(table, phones=range(1, 6), **settings)
+    table.call("DELETE", "/api/games/live")
+    if leaving:
+        table.call("DELETE", f"/api/seats/{leaving}")
+    table.call("POST", f"/api/games/{path}")
+    assert details(table)["order"] == order
+
+
 def test_the_audience_leafs_through_schemas_with_buttons(table):
     start(table, schemas="audience")
     table.press("seat2-free", "seat4-probe", "seat4-probe")
