@@ -201,3 +201,22 @@ def test_the_keypad_reads_sums_and_says_what_is_wrong_with_the_rest(screens, ser
         phone.keyboard.press("Enter")
         expect(phone.get_by_role("dialog")).to_contain_text(said)
     assert not server.view()["table"]["can_undo"]
+
+
+def test_entering_for_everyone_passes_over_scores_that_come_in_meanwhile(screens, server):
+    red = screens.phone(1)
+    server.join(2, 3, 4)
+    server.begin(game="scoreboard", shape="rounds")
+    button(red, "Enter for everyone").click()
+    asked = red.locator("label[for=scoreboard-sum]")
+    expect(asked).to_contain_text("Red")
+    server.move({"do": "enter", "player": 2, "row": 1, "points": 13})
+    key_in(red, "5")
+    expect(asked).to_contain_text("Yellow")
+
+    red.locator("#scoreboard-sum").fill("99")
+    server.move({"do": "enter", "player": 3, "row": 1, "points": 7})
+    expect(asked).to_contain_text("Green")
+    expect(red.locator("#scoreboard-sum")).to_have_value("")
+    key_in(red, "1")
+    assert server.view()["details"]["rows"][0]["cells"] == [5, 13, 7, 1]

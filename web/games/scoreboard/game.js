@@ -79,7 +79,7 @@ function own({ game, details }, screen, side) {
   const { shape } = rulesOf(details);
   if (shape === "total") return { label: t("pad.add-mine"), run: keypad(screen, [{ ...side, track: "vp" }]) };
   const due = details.rows.filter(({ row, entered }) => !entered.includes(side.side) && (shape === "categories" || row === game.round));
-  const wanted = due.map(({ row, secret }) => ({ ...side, row, secret }));
+  const wanted = due.map(({ row, secret }) => ({ ...side, row, secret, missing: true }));
   if (!wanted.length) return { label: t("pad.mine-are-in"), done: true };
   return { label: t(shape === "rounds" ? "pad.enter-mine" : "pad.enter-my-categories"), run: keypad(screen, wanted) };
 }

@@ -9,7 +9,7 @@ const KEYS = [..."789⌫456×123−C0+"];
 const KEY_NAMES = { "⌫": "erase", C: "clear", "×": "times", "−": "minus", "+": "plus" };
 const LONGEST = 200;
 
-/** An entry is a side, with the `row` to write or the `track` to add to. */
+/** An entry is a side, with the `row` to write or the `track` to add to. One that is `missing` is passed over once it is in. */
 export function openKeypad(screen, entries) {
   const gameId = screen.view.table.game_id;
   let at = 0;
@@ -18,6 +18,8 @@ export function openKeypad(screen, entries) {
 
   openDialog(t("keypad.title"), (dialog) => {
     const { table, game, details, you } = screen.view;
+    const isIn = ({ row, side }) => details.rows.find((each) => each.row === row)?.entered.includes(side);
+    while (table.game_id === gameId && entries[at]?.missing && isIn(entries[at])) [at, typed, refused] = [at + 1, "", false];
     if (table.game_id !== gameId || game.phase !== "play" || at === entries.length) {
       queueMicrotask(dialog.close);
       return null;

@@ -162,7 +162,7 @@ export function actions({ game, details }, screen, sides) {
   const { shape, categories } = rulesOf(details);
   const missing = ({ entered }) => sides.filter(({ side }) => !entered.includes(side));
   const blanks = shape === "total" ? [] : details.rows.filter(({ row }) => shape === "categories" || row === game.round);
-  const wanted = blanks.flatMap((row) => missing(row).map((side) => ({ ...side, row: row.row, secret: row.secret })));
+  const wanted = blanks.flatMap((row) => missing(row).map((side) => ({ ...side, row: row.row, secret: row.secret, missing: true })));
 
   /** Asks first if somebody's score for that row is not in. */
   const closing = (row, move, yes) => async () => {
