@@ -50,6 +50,11 @@ def scan_new(page, server, tag):
     expect(button(page, f"Take off the tag {tag}")).to_be_visible()
 
 
+def scan_again(page, server, tag):
+    page.wait_for_timeout(1600)  # Any sooner, and the card is taken to be still on the reader.
+    scan_new(page, server, tag)
+
+
 def stored(server, name="my-box"):
     return server.ok("GET", f"/api/decks/{name}")["deck"]
 
@@ -223,3 +228,40 @@ def test_back_keeps_what_was_entered(screens, server):
 
     expect_card(page, "Lot L06")
     assert [stored(server)["lots"][4][each] for each in ("name", "cows")] == ["Barn", 2]
+
+
+def test_a_scan_reopens_its_own_draft_and_replaces_no_other(screens, server):
+    page = open_deck(screens)
+    scan_new(page, server, "AA11BB22")
+    dial(page, "cows", 2).click()
+    page.go_back()
+    expect(page.get_by_role("link", name="L01")).to_contain_text("Not saved")
+    scan_new(page, server, "CC33DD44")
+    expect_card(page, "Lot L02")
+    page.go_back()
+    expect(page.get_by_role("link", name="L02")).to_contain_text("Not saved")
+
+    scan_again(page, server, "AA11BB22")
+    expect_card(page, "Lot L01")
+    describe(page, spaces=3)
+    expect_card(page, "Lot L03")
+    assert stored(server)["lots"][0]["cows"] == 2
+    scan_again(page, server, "CC33DD44")
+    expect_card(page, "Lot L02")
+
+
+def test_a_card_added_for_a_new_tag_leaves_an_unsaved_new_card_alone(screens, server):
+    page = open_deck(screens, "starter")
+    for tag, card in [("AA11BB22", "L28"), ("CC33DD44", "L29")]:
+        server.scan(tag)
+        expect(page.get_by_text(tag)).to_be_visible()
+        button(page, "Add a lot").click()
+        expect_card(page, f"Lot {card}")
+        page.go_back()
+        expect_card(page, "starter")
+
+    scan_again(page, server, "CC33DD44")
+    expect_card(page, "Lot L29")
+    page.go_back()
+    button(page, "Add a lot").click()
+    expect(button(page, "Take off the tag AA11BB22")).to_be_visible()

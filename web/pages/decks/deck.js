@@ -13,6 +13,9 @@ export async function loadEditor(game) {
 }
 
 export class Deck {
+  /** Cards that were left half edited, by id. */
+  unsaved = new Map();
+
   constructor(api, name) {
     Object.assign(this, { api, name });
   }
@@ -31,7 +34,7 @@ export class Deck {
   async scanned(scan) {
     const answer = await this.api.get(`${deckPath(this.name)}?${new URLSearchParams({ scan })}`);
     this.take(answer);
-    return answer.scanned;
+    return answer.scanned ?? [...this.unsaved.values()].find(({ tags }) => tags.includes(scan))?.id;
   }
 
   /** Saves one card. `was` is how it stood when its editing began. */
@@ -53,13 +56,13 @@ export class Deck {
     return [...this.cards.slice(at + 1), ...this.cards.slice(0, Math.max(at, 0))].find(wanted);
   }
 
-  /** A blank card with a tag is already some piece of cardboard, so it is no place for another. */
-  spare = (pile, after) => this.after(after, (each) => (!pile || each.pile === pile) && this.isBlank(each) && !each.tags.length);
+  /** A blank card with a tag or a draft is already some piece of cardboard, so it is no place for another. */
+  spare = (pile, after) => this.after(after, (each) => (!pile || each.pile === pile) && this.isBlank(each) && !each.tags.length && !this.unsaved.has(each.card.id));
 
   freshId(pile) {
     for (let number = this.cards.filter((each) => each.pile === pile).length + 1; ; number++) {
       const id = this.piles[pile].letter + String(number).padStart(2, "0");
-      if (!this.codes.has(id)) return id;
+      if (!this.codes.has(id) && !this.unsaved.has(id)) return id;
     }
   }
 }

@@ -35,7 +35,8 @@ export class Draft {
   hear(scan) {
     const { tag } = scan;
     const { deck, editor } = this;
-    const owner = deck.find(scan.card);
+    const left = deck.unsaved.has(scan.card);
+    const owner = deck.find(scan.card) ?? (left ? { card: { id: scan.card } } : null);
     if (this.tags.includes(tag) || (owner?.card.id === this.id && !this.was?.tags.includes(tag))) {
       this.scanned = true;
       return editor.tell(t("editor.this-card", { card: this.id }));
@@ -43,7 +44,7 @@ export class Draft {
     if (owner && owner.card.id !== this.id) {
       if (!this.touched && (this.blank || this.scanned)) return editor.openScanned(scan);
       const card = owner.card.id;
-      const vacant = this.blank && deck.isBlank(owner) && owner.pile === this.pile;
+      const vacant = this.blank && !left && deck.isBlank(owner) && owner.pile === this.pile;
       return this.ask(t("editor.taken-title", { card: cardName(owner) }), t("editor.taken-text"), [
         vacant && { label: t("editor.save-as", { card }), run: () => this.saveAs(owner) },
         this.touched && { label: t("editor.save-open", { card }), run: () => this.saveAndGoTo(scan) },

@@ -15,8 +15,6 @@ export class Editor {
   news = [];
   /** A new tag with no blank card to go to, which waits for its card to be tapped. */
   #loose = null;
-  /** Cards that were left half edited, by id. */
-  #unsaved = new Map();
 
   constructor(deck, render) {
     Object.assign(this, { deck, render });
@@ -24,22 +22,28 @@ export class Editor {
 
   /** Follows the address, so that the browser's Back leaves a card. What was entered for it waits there. */
   goTo(id) {
-    if (this.draft?.touched) this.#unsaved.set(this.draft.id, this.draft);
+    if (this.draft?.touched) this.deck.unsaved.set(this.draft.id, this.draft);
     const was = this.deck.piles && this.deck.find(id);
-    this.draft = this.#unsaved.get(id) ?? (was ? new Draft(this, { was, adding: this.#loose ? [this.#loose] : [] }) : null);
-    this.#unsaved.delete(id);
+    this.draft = this.deck.unsaved.get(id) ?? (was ? new Draft(this, { was, adding: this.#loose ? [this.#loose] : [] }) : null);
+    this.deck.unsaved.delete(id);
     this.#loose = null;
   }
 
   get hasUnsaved() {
-    return Boolean(this.draft?.touched || this.#unsaved.size);
+    return Boolean(this.draft?.touched || this.deck.unsaved.size);
   }
 
   open(options, ...news) {
-    const step = this.draft ? "replaceState" : "pushState";
     const fresh = new Draft(this, options);
-    this.draft = (!fresh.touched && this.#unsaved.get(fresh.id)) || fresh;
-    this.#unsaved.delete(fresh.id);
+    // The draft of a card that is not in the deck yet has no place in the list, so adding a card leads back to it.
+    const left = [...this.deck.unsaved.values()].find(({ id, was, pile }) => (fresh.was ? id === fresh.id : !was && pile === fresh.pile));
+    this.show((!fresh.touched && left) || fresh, news);
+  }
+
+  show(draft, news) {
+    const step = this.draft ? "replaceState" : "pushState";
+    this.draft = draft;
+    this.deck.unsaved.delete(draft.id);
     history[step](entryState(), "", deckLink(this.deck.name, this.draft.id));
     this.arrive(news);
   }
@@ -71,9 +75,11 @@ export class Editor {
   openScanned({ tag, card }, ...news) {
     const { deck, draft } = this;
     const known = deck.find(card);
+    const left = deck.unsaved.get(card);
     const spare = deck.spare(draft?.pile, draft?.id) ?? deck.spare();
-    this.#loose = known || spare ? null : tag;
-    if (known) this.open({ was: known, scanned: true }, ...news, t("editor.tag-is-on", { card }));
+    this.#loose = left || known || spare ? null : tag;
+    if (left) this.show(left, [...news, t("editor.tag-is-on", { card })]);
+    else if (known) this.open({ was: known, scanned: true }, ...news, t("editor.tag-is-on", { card }));
     else if (spare) this.open({ was: spare, adding: [tag] }, ...news);
     else this.close(...news);
   }
@@ -83,7 +89,7 @@ export class Editor {
     const verb = shipped ? "reset" : "delete";
     if (!(await confirmed(t(`editor.${verb}-title`, { name }), t(`editor.${verb}-text`), t(`editor.${verb}`)))) return;
     if (!(await attempt(api.delete(deckPath(name))))) return;
-    this.#unsaved.clear();
+    this.deck.unsaved.clear();
     location.hash = "";
     say(t(`editor.${verb}-done`, { name }));
   }
@@ -103,7 +109,7 @@ export class Editor {
         .map((entry) => ({
           key: entry.card.id,
           name: !deck.isBlank(entry) && nameOf(entry.card),
-          unsaved: this.#unsaved.has(entry.card.id),
+          unsaved: this.deck.unsaved.has(entry.card.id),
           href: deckLink(deck.name, entry.card.id),
           tagged: entry.tags.length,
           blank: deck.isBlank(entry),
