@@ -12,7 +12,15 @@ import msgspec
 
 from companion.cli.games import GAMES
 from companion.cli.options import data_option
-from companion.cli.outputs import FILE, language_option, paper_option, refuse_sheet_name, save, save_pdf
+from companion.cli.outputs import (
+    FILE,
+    language_option,
+    paper_option,
+    refuse_sheet_name,
+    refuse_workbook_name,
+    save,
+    save_pdf,
+)
 from companion.decks import sheets
 from companion.decks.library import Library
 from companion.decks.names import deck_name
@@ -100,7 +108,12 @@ def import_(path: Path, name: str | None, replace: bool, encoding: str | None, d
 @deck.command()
 @source_argument
 @encoding_option
-@click.option("--out", type=FILE, help="The sheet to write.  [default: standard output]")
+@click.option(
+    "--out",
+    type=FILE,
+    callback=refuse_workbook_name,
+    help="The CSV file to write.  [default: standard output]",
+)
 @data_option
 def export(source: str, encoding: str | None, out: Path | None, data_dir: Path) -> None:
     """Write a deck as a sheet."""

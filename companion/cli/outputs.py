@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from companion.decks.pdf import Document
 
 FILE = click.Path(dir_okay=False, path_type=Path)
+_WORKBOOKS = (".xlsx", ".ods")
 
 paper_option = click.option(
     "--paper", type=click.Choice(list(PAPERS), case_sensitive=False), default="a4", show_default=True
@@ -26,8 +27,19 @@ language_option = click.option(
 
 def refuse_sheet_name(_context: click.Context, _parameter: click.Parameter, path: Path) -> Path:
     """Checks a PDF's path, so that a slip cannot overwrite the sheet."""
-    if path.suffix.lower() in (".csv", ".xlsx", ".ods"):
+    if path.suffix.lower() in (".csv", *_WORKBOOKS):
         raise Malformed(f"{path} is the name of a sheet. Give the PDF a name that ends in .pdf.")
+    return path
+
+
+def refuse_workbook_name(
+    _context: click.Context, _parameter: click.Parameter, path: Path | None
+) -> Path | None:
+    """Checks an export's path, as CSV under a workbook's name would destroy the workbook."""
+    if path and path.suffix.lower() in _WORKBOOKS:
+        raise Malformed(
+            f"{path} is the name of a workbook, and exports are CSV. Give a name that ends in .csv."
+        )
     return path
 
 

@@ -70,6 +70,16 @@ def test_an_imported_deck_is_listed_exported_and_not_overwritten_unasked(
     assert read(run("deck", "export", "mine").stdout_bytes) == blank_box
 
 
+@pytest.mark.parametrize("name", ["mine.xlsx", "mine.ODS"])
+def test_an_export_does_not_overwrite_a_workbook(run, tmp_path, name):
+    (tmp_path / name).write_bytes(b"PK")
+
+    result = run("deck", "export", "starter", "--out", name)
+
+    assert (result.exit_code, (tmp_path / name).read_bytes()) == (1, b"PK")
+    assert "exports are CSV" in result.stderr
+
+
 def test_simulation_finds_a_short_deck_and_an_unfair_agenda(run, sheet, starter):
     greedy = Agenda("A00", "[bold]Greed", None, (Score("cows", "free", 9), Score("hipsters", "free", 9)))
     words = (
