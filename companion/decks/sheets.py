@@ -45,12 +45,12 @@ class Sheet(Struct, frozen=True):
 def read_sheet(data: bytes, formats: Mapping[str, DeckFormat[Any]], encoding: str | None = None) -> Sheet:
     if len(data) > MOST_BYTES:
         raise sheet_error(say("sheets.too-big", megabytes=MOST_BYTES // 10**6))
-    if is_workbook(data):
+    if workbook := is_workbook(data):
         tabs, guessed = read_tabs(data, _MOST_WORKBOOK_LETTERS), False
     else:
         text, guessed = _decode(data, encoding)
         tabs = [text]
-    return Sheet(*_read_tabs(tabs, formats), guessed)
+    return Sheet(*_read_tabs(tabs, formats, workbook), guessed)
 
 
 def accented_names(deck_format: DeckFormat[Any], deck: Any) -> list[str]:
@@ -131,15 +131,15 @@ def _names(cells: Sequence[str]) -> list[str]:
     return [cell.strip().casefold() for cell in cells]
 
 
-def _find_header(tabs: Sequence[str]) -> tuple[Record, Iterator[Record]]:
-    """The row of column names in the one tab that has it, and the rows after it."""
+def _find_header(tabs: Sequence[str]) -> tuple[Record, Iterator[Record], str]:
+    """The row of column names in the one tab that has it, the rows after it, and their separator."""
     found = list(filter(None, map(_header_of, tabs)))
     if len(found) != 1:
         raise sheet_error(say("sheets.several-tabs" if found else "sheets.no-header"))
     return found[0]
 
 
-def _header_of(text: str) -> tuple[Record, Iterator[Record]] | None:
+def _header_of(text: str) -> tuple[Record, Iterator[Record], str] | None:
     for separator in _SEPARATORS:
         records = _records(text, separator)
         # Quotes seem broken under the wrong separator.
@@ -147,18 +147,36 @@ def _header_of(text: str) -> tuple[Record, Iterator[Record]] | None:
             for number, cells in islice(records, LAST_HEADER_ROW):
                 names = _names(cells)
                 if all(key in names for key in _KEY_COLUMNS):
-                    return (number, names), records
+                    return (number, names), records, separator
     return None
 
 
-def _holds_another_row(cell: str, card_types: Sequence[str]) -> bool:
+def _holds_another_row(cells: Sequence[str], separator: str, type_at: int, card_types: Sequence[str]) -> bool:
     """A stray quote runs on to the next one, and takes the cards between them with it."""
-    pieces = _names(re.split(f"[{_SEPARATORS}\r\n]", cell))
-    return len(cell.splitlines()) > 1 and len(pieces) > 3 and any(piece in card_types for piece in pieces)
+    for column, cell in enumerate(cells):
+        lines = re.split("[\r\n]", cell)
+        for number, line in enumerate(lines if len(lines) > 1 else ()):
+            pieces = line.rstrip(f"{separator} ").split(separator)
+            at = type_at if number else type_at - column  # The first line begins where its cell does.
+            if (
+                0 <= at < len(pieces)
+                and _names(pieces)[at] in card_types
+                and not all(map(_is_prose, pieces[1:]))
+            ):
+                return True
+    return False
 
 
-def _read_tabs(tabs: Sequence[str], formats: Mapping[str, DeckFormat[Any]]) -> tuple[str, Any]:
-    (header_row, names), rest = _find_header(tabs)
+def _is_prose(piece: str) -> bool:
+    """Whether what follows a separator is a space and words, and not an empty cell, a number or an id."""
+    words = piece.split()
+    return piece.startswith(" ") and bool(words) and (len(words) > 1 or not re.search(r"\d", piece))
+
+
+def _read_tabs(
+    tabs: Sequence[str], formats: Mapping[str, DeckFormat[Any]], workbook: bool = False
+) -> tuple[str, Any]:
+    (header_row, names), rest, separator = _find_header(tabs)
     if sum(map(bool, names)) > MOST_COLUMNS:
         raise sheet_error(say("sheets.many-columns", most=MOST_COLUMNS))
     filled = ((number, cells) for number, cells in rest if any(map(str.strip, cells)))
@@ -179,7 +197,7 @@ def _read_tabs(tabs: Sequence[str], formats: Mapping[str, DeckFormat[Any]]) -> t
     rows = []
     for number, cells in records:
         found = {column: unguard(cells[at].strip()) for column, at in places.items() if at < len(cells)}
-        if any(_holds_another_row(cell, deck_format.card_types) for cell in cells):
+        if not workbook and _holds_another_row(cells, separator, at, deck_format.card_types):
             problems.append(Problem(number, None, say("sheets.stray-quote")))
         elif names[-1] in places and any(map(str.strip, cells[len(names) :])):
             problems.append(Problem(number, None, say("sheets.extra-cells")))

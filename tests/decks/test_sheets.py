@@ -152,6 +152,26 @@ def test_a_bad_sheet_is_told_why(read, sheet, words):
     assert words in problems(read, sheet).message
 
 
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize(
+    "note", ["one of:\nlot, agenda, or blank", "Which:\nbig, lot, small, or none?", "a\nlot,\nagenda,\nblank"]
+)
+def test_a_quoted_cell_may_list_card_types_over_several_lines(read, note, separator):
+    assert (
+        read(saved([[*ROWS[0], "notes"], *([*row, note] for row in ROWS[1:])], delimiter=separator)) == DECK
+    )
+
+
+@pytest.mark.parametrize("separator", [",", ", ", ";"])
+@pytest.mark.parametrize("step", [1, -1], ids=["type first", "type last"])
+@pytest.mark.parametrize(("opens", "closes"), [(2, 2), (2, 6), (6, 2), (10, 10)])
+def test_a_stray_quote_is_named_in_any_column(read, separator, step, opens, closes):
+    header, _, first, second = (list(row) for row in ROWS)
+    first[opens], second[closes] = '"Big', 'Vinyl 12"'
+    sheet = "\n".join(separator.join(row[::step]) for row in (header, first, second))
+    assert "A cell opens with a quote" in problems(read, sheet).message
+
+
 SEVERAL_CODES = [
     *(f"AA11BB22{between}CC33DD44" for between in (", ", ",", ";", " / ", "|", " ", "\u00a0")),
     "8a:4c:b5:12 8a:4c:b5:13",

@@ -53,6 +53,10 @@ def test_a_rounded_tag_is_refused_by_the_row_that_the_spreadsheet_shows(read, sa
         read(save([*ROWS, ["lot", "L02", *[None] * 6, 1.2345678901234567e19]]))
 
 
+def test_a_workbook_has_no_stray_quotes_whatever_its_cells_hold(read):
+    assert read(xlsx([[*HEADER, "notes"], [*ROWS[-1], "It was:\nlot,L01,Cows,2,0,4"]])) == DECK
+
+
 def test_cards_on_two_tabs_are_not_half_read(read):
     with pytest.raises(SheetError, match="More than one tab"):
         read(xlsx(ROWS, ROWS))
