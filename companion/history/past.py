@@ -84,9 +84,10 @@ def find(store: Store, game_id: int) -> StoredGame:
 
 
 def settings(store: Store, row: StoredGame) -> Settings:
-    """What would start the same game again."""
+    """What would start the same game again, and the seats that it was meant for."""
     header = lines.decode(store.opening(row.id)[0], "stored-game")
     chosen = {key: value for key, value in header.items() if key not in Header.__struct_fields__}
+    chosen["players"] = sorted(each["seat"] for each in header["players"])
     return chosen | ({"deck": row.deck_name} if row.deck_name else {})
 
 

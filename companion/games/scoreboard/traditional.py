@@ -1,6 +1,7 @@
 """The titles whose rules the scorepad comes with."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 
 from companion.games.protocol import Settings
 from companion.language.message import Message, say
@@ -31,7 +32,10 @@ def rules(seats: Sequence[int]) -> dict[str, Settings]:
 
 def teams(title: str, seats: Sequence[int], wordings: Wordings) -> list[list[int]] | None:
     """The teams that a title comes with, in whichever language the form named it. None for other titles."""
-    for name, settings in rules(seats).items():
-        if fold_name(title) in map(fold_name, wordings(say(f"pad-setup.game-{name}"))):
-            return list(settings["teams"])
-    return None
+    name = title and _by_wording(wordings).get(fold_name(title))
+    return list(rules(seats)[name]["teams"]) if name else None
+
+
+@cache
+def _by_wording(wordings: Wordings) -> dict[str, str]:
+    return {fold_name(each): name for name in _RULES for each in wordings(say(f"pad-setup.game-{name}"))}

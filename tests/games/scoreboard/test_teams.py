@@ -46,7 +46,7 @@ def test_pairs_break_up_when_one_leaves(table, way, title):
     assert next_sides(table, way, 4, 3, title, teams=[[1, 3], [2, 4]]) == [[1], [2], [3]]
 
 
-@pytest.mark.parametrize("way", ["again", "title"])
+@pytest.mark.parametrize("way", WAYS)
 @pytest.mark.parametrize("title", ["Cribbage", "クリベッジ"])
 def test_a_traditional_title_pairs_up_when_two_more_sit_down(table, way, title):
     assert next_sides(table, way, 2, 4, title) == [[1, 3], [2, 4]]
