@@ -133,6 +133,7 @@ class Choice(Struct, frozen=True):
     tag: str | None = None  # A raw reader code, so never shown.
     question: str | None = None
     by: int | None = None  # The seat that is answering it.
+    new: bool = False  # The deck did not know `card` until it was entered just now.
 
 
 class Reaction(Struct, frozen=True):

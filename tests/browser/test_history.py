@@ -158,7 +158,7 @@ def test_the_league_is_shown_by_game_and_saved_as_a_sheet(screens, audit):
 
     with page.expect_download() as saved:
         button(page, "Download as CSV").click()
-    assert saved.value.path().read_text("utf-8-sig").splitlines()[1] == f"1,{MARKUP},no,1,1,7,7.0"
+    assert saved.value.path().read_text("utf-8-sig").splitlines()[1] == f"1,{MARKUP},no,1,1,7,7.0,1.0"
 
     screens.allow("status of 404")
     visit(page, "game=999")

@@ -96,29 +96,35 @@ def not_this_card(state: State, slot: m.Slot, lot: Lot) -> list[Move]:
     placed = state.in_slot(slot)
     if placed is None:
         raise refuse("empty-slot", slot=slot)
-    card, tag, noted = placed.card, state.scanned[placed.card], state.box.header.notes
+    card = placed.card
     if looks_like(lot, state.box.lots[card]):
         return []
     if any(each.card == lot.id for each in state.belt) and looks_like(lot, state.box.lots[lot.id]):
         return [m.Swap(slot, lot.id)]
-    among = due_lots(state)
+    real, first, last = really_shows(state, card, state.scanned[card], lot, _is_new(state, card))
+    return first if real == card else [*first, m.Swap(slot, real), *last]
+
+
+def really_shows(
+    state: State, card: str, tag: str | None, lot: Lot, is_slip: bool
+) -> tuple[str, list[Move], list[Move]]:
+    """Which card was taken for this one, and the moves to make before and after it takes this one's place."""
+    among, noted = due_lots(state), state.box.header.notes
     real, moves = place_lot(state, lot, tag, spare_lot(state, among), among)
     is_known = real in state.box.lots and not state.box.lots[real].blank
-    correction: list[Move] = [m.DescribeLot(replace(lot, id=card))]
-    is_slip = is_new_lot(state, card)
     if is_slip and is_known and state.face_down:
-        return [*moves, m.Swap(slot, real), m.Forget(card)]
-    if is_slip and not is_known:
-        return correction
-    if tag and tag == normalise_tag(noted.deck_id(card)):
-        return correction  # The label is the card's own id, so it is no other card.
+        return real, moves, [m.Forget(card)]
+    # A label that is the card's own id is on no other card.
+    own_label = tag == normalise_tag(noted.deck_id(card))
     only_tag = (
         tags_of(state, card) == [tag] and notes.is_unprinted(noted.deck_id(card)) and tag not in noted.tags
     )
-    return correction if only_tag and not is_known else [*moves, m.Swap(slot, real)]
+    if own_label or ((is_slip or only_tag) and not is_known):
+        return card, [m.DescribeLot(replace(lot, id=card))], []
+    return real, moves, []
 
 
-def is_new_lot(state: State, card: str) -> bool:
+def _is_new(state: State, card: str) -> bool:
     """Whether this game has just taught the deck its face, so that no card is known to have it."""
     noted = state.box.header.notes
     was_blank = card in noted.filed or card in noted.added or card in noted.tags.values()
@@ -127,15 +133,14 @@ def is_new_lot(state: State, card: str) -> bool:
 
 def taken_back(state: State) -> list[str]:
     """Lots that were tapped in beyond a complete deck, and then undone: most likely slips."""
-    noted = state.box.header.notes
-    unplayed = state.face_down.intersection(noted.added).difference(state.scanned, noted.tags.values())
-    return sorted(unplayed)
+    unplayed = state.face_down.intersection(state.box.header.notes.added).difference(state.scanned)
+    return sorted(card for card in unplayed if not tags_of(state, card))
 
 
 def correct_lot(state: State, lot: Lot) -> tuple[str, list[Move]]:
     """Which card it turns out to be, as a lot that was taken for new may be one that the deck knows."""
     card, correction = lot.id, m.DescribeLot(lot)
-    if not is_new_lot(state, card) or looks_like(lot, state.box.lots[card]):
+    if not _is_new(state, card) or looks_like(lot, state.box.lots[card]):
         return card, [correction]
     among = [each for each in due_lots(state) if card in state.face_down or each in state.face_down]
     tag = next((tag for tag, owner in state.box.header.notes.tags.items() if owner == card), None)
@@ -180,7 +185,8 @@ def _correct_known_agenda(state: State, move: m.DescribeAgenda | m.DescribeOwn) 
     card, noted = move.agenda.id, state.box.header.notes
     before = state.box.public_faces[card]
     face = replace(move.agenda, name="") if move.agenda.name == before.name else move.agenda
-    if before.blank or _is_tagged(state, card) or card in noted.described or looks_like(face, before):
+    as_known = not (before.blank or card in noted.described or card in noted.filed)
+    if not as_known or _is_tagged(state, card) or looks_like(face, before):
         return [move]
     gone = {noted.deck_id(each) for each in state.shown_agendas}
     alike = (each.id for each in state.box.header.deck.agendas if looks_like(face, each))
@@ -233,6 +239,8 @@ def _held(state: State, but: str | None = None) -> set[str]:
 def _own_id(state: State, card: str, tag: str | None, twice: bool) -> str:
     """The id in the owner's deck of an agenda that is none of its known cards."""
     noted = state.box.header.notes
+    if notes.is_unprinted(card):
+        return card  # A known card, which a correction had taken for another.
     if card in noted.filed and not twice:
         return noted.filed[card]
     if tag and not card.startswith(SEALED) and not (twice and normalise_tag(card) != tag):

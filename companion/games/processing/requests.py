@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from companion.games import labels
 from companion.games.processing import belt, controls, hands, identifying, scanning
 from companion.games.processing import moves as m
-from companion.games.processing.cards import Lot
+from companion.games.processing.cards import Lot, looks_like
 from companion.games.processing.notes import BARE, SEALED
 from companion.games.processing.refusals import refuse
 from companion.games.processing.state import State
@@ -85,13 +85,21 @@ def _identify_lot(state: State, choice: Choice, lot: Lot) -> Reaction:
     scanning.check_lot_is_due(state)
     due = identifying.due_lots(state)
     asked = choice.question == "describe"
-    if not asked and choice.card in state.face_down and identifying.is_new_lot(state, choice.card):
-        # With real tokens: the lot that awaits its fate has just been described wrongly.
-        card, moves = identifying.correct_lot(state, replace(lot, id=choice.card))
-        return scanning.lay(state, card, None, *moves)
+    if choice.card and not asked:
+        return _not_this_lot(state, choice, choice.card, lot)
     tag, blank = (choice.tag, choice.card) if asked else (None, None)
     card, moves = identifying.place_lot(state, lot, tag, blank or identifying.spare_lot(state, due), due)
     return scanning.lay(state, card, tag, *moves)
+
+
+def _not_this_lot(state: State, choice: Choice, card: str, lot: Lot) -> Reaction:
+    """With real tokens, the lot that awaits its fate really shows this."""
+    if looks_like(lot, state.box.lots[card]):
+        return Reaction()
+    real, first, last = identifying.really_shows(state, card, choice.tag, lot, choice.new)
+    if real == card:
+        return Reaction(tuple(first), choice)
+    return scanning.lay(state, real, choice.tag, *first, *last)
 
 
 def _describe_lot(state: State, choice: Choice, move: m.DescribeLot) -> Reaction:
@@ -106,7 +114,7 @@ def _describe_lot(state: State, choice: Choice, move: m.DescribeLot) -> Reaction
     if move.new:
         raise refuse("blank-taken")
     card, moves = identifying.correct_lot(state, move.lot)
-    return Reaction(tuple(moves), replace(choice, card=card) if choice.card == move.lot.id else None)
+    return Reaction(tuple(moves), Choice(card=card) if choice.card == move.lot.id else None)
 
 
 def _hold_unknown(state: State, move: m.HoldUnknown) -> Reaction:

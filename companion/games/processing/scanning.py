@@ -153,7 +153,8 @@ def lay(state: State, card: str, tag: str | None, *first: Move) -> Reaction:
     gone = {move.card for move in first if isinstance(move, m.Forget)}
     moves = (*first, *(m.Forget(each) for each in identifying.taken_back(state) if each not in (card, *gone)))
     if state.by_tokens:
-        return Reaction(moves, Choice(card=card))
+        new = card not in state.box.lots or state.box.lots[card].blank
+        return Reaction(moves, Choice(card=card, tag=tag, new=new))
     return Reaction((*moves, m.Flip(card, tag)))
 
 

@@ -61,6 +61,31 @@ def test_with_real_tokens_the_right_face_replaces_a_slip(table, tag, real):
         assert chosen(table)["cows"] == real["cows"]
 
 
+def test_after_a_switch_to_tokens_a_lot_that_was_on_the_belt_is_no_slip(table):
+    sit_and_begin(table, deck="my-box")
+    tap(table, COW)
+    table.post({"do": "use-tokens"})
+    tap(table, COW)
+    tap(table, HERD)
+    assert known_cows(table) == [1, 4]
+
+
+@pytest.mark.parametrize(("tag", "cows"), [("AA05", [1, 4]), ("L05", [1, 4, 4])])
+def test_with_real_tokens_a_scanned_tag_follows_the_right_face(table, tag, cows):
+    with_known_lots(table, COW, HERD, voting="tokens")
+    table.scan(tag)
+    tap(table, COW if tag == "AA05" else SLIP)
+    if tag == "L05":
+        again(table, voting="tokens")
+        table.scan(tag)
+
+    tap(table, HERD)
+
+    again(table, voting="tokens")
+    table.scan(tag)
+    assert (chosen(table)["cows"], known_cows(table)) == (4, cows)
+
+
 def test_with_real_tokens_a_lot_that_has_been_sent_before_is_no_slip(table):
     sit_and_begin(table, deck="my-box", voting="tokens")
     tap(table, COW)
@@ -187,3 +212,13 @@ def test_a_revealed_agenda_that_is_corrected_to_a_known_face_is_that_card(table,
     table.post({"do": "describe-agenda", "agenda": {"id": card, "scores": worth(2)}})
 
     assert known_points(table) == [1, 2, 3, 8, 9]
+
+
+@pytest.mark.parametrize(("last", "points"), [(1, [1, 2, 3, 8, 9]), (5, [2, 3, 5, 8, 9])])
+def test_correcting_a_revealed_agenda_again_adds_no_card(table, agendas, last, points):
+    pick_known(table, 1, agendas[1])
+    pick_new(table, 2, 8)
+    pick_new(table, 3, 9)
+    for vp in (2, last):
+        table.post({"do": "describe-agenda", "agenda": {"id": agendas[1], "scores": worth(vp)}})
+    assert known_points(table) == points
