@@ -83,7 +83,9 @@ function check() {
   return {
     template: "check",
     finished,
-    finish() {
+    async finish() {
+      // In the last report, the last button may still have been down.
+      await attempt(selfTest.inTurn(() => selfTest.ask()));
       finish();
       render();
     },
