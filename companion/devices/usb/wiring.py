@@ -111,17 +111,22 @@ class UsbWiring(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
             return self
         if self.seats_of(place_of(present[0])) != list(SEATS[BUZZERS_IN_A_SET:]):
             return self
+        if not self._buzzer_seats(besides=place_of(present[0])).issuperset(SEATS[:BUZZERS_IN_A_SET]):
+            return self
         # The other set is given the seats that are left when it next comes.
         kept = {name: [key for key in keys if key.model != BUZZ] for name, keys in self.keys.items()}
         return replace(self, keys={name: keys for name, keys in kept.items() if keys})._with_usual_keys(
             present[0]
         )
 
+    def _buzzer_seats(self, besides: Place) -> set[int]:
+        others = [place for place in self.places() if place.model == BUZZ and place != besides]
+        return {seat for place in others for seat in self.seats_of(place)}
+
     def _with_usual_keys(self, device: Plugged) -> "UsbWiring":
         here = place_of(device)
         if device.kind == "buzz":
-            others = [place for place in self.places() if place.model == BUZZ and place != here]
-            served = {seat for place in others for seat in self.seats_of(place)}
+            served = self._buzzer_seats(besides=here)
             seats = [seat for seat in SEATS if seat not in served][:BUZZERS_IN_A_SET]
             rows = {seat: zip(_BUZZER, buzzer_keys(at), strict=True) for at, seat in enumerate(seats, 1)}
         elif device.kind == "page":

@@ -107,6 +107,23 @@ def test_a_set_pulled_out_lets_go_is_named_and_comes_back_on_another_port(device
     heard.recovery("usb")
 
 
+def test_a_set_learnt_for_the_last_seats_beside_an_encoder_stays_there(start, devices, linux, heard):
+    plug(devices, linux, "1-1.2", "encoder")
+    buzzers = plug(devices, linux, "1-1.3", "buzz")
+    wire(
+        devices,
+        **{name: [] for name in devices.usb.wiring.keys}
+        | {
+            "seat1-next": [Key("1-1.2", "BTN_TRIGGER")],
+            "seat5-next": [Key("1-1.3", "BTN_TRIGGER_HAPPY1")],
+            "seat6-next": [Key("1-1.3", "BTN_TRIGGER_HAPPY6")],
+        },
+    )
+    devices.close()
+    start(USB_ONLY).look_at_usb()
+    assert press(heard, buzzers, "BTN_TRIGGER_HAPPY1") == "seat5-next"
+
+
 def test_a_lamp_is_lit_while_its_seats_light_is_bright(devices, linux):
     class Show:
         scene = Scene({"seat1": [steady(dim(SEAT_COLORS[1]))], "seat4": [steady(SEAT_COLORS[4])]})
