@@ -104,11 +104,11 @@ class UsbButtons(UsbDriver):
 
     def _choose(self, plugged: Sequence[Plugged]) -> Collection[Plugged]:
         with self._lock:
-            wiring = self.wiring
+            wiring, playing = self.wiring, self._listener.is_playing()
             for device in plugged:
                 if device not in (self._plugged or ()) and not self._is_reader(device):
-                    wiring = wiring.after_arrival(device, plugged)
-            if self._plugged is None and not self._listener.is_playing():
+                    wiring = wiring.after_arrival(device, plugged, self._seen if playing else None)
+            if self._plugged is None and not playing:
                 wiring = wiring.with_lone_set_first(plugged)
             self._plugged = plugged
             self._use(wiring)
@@ -144,10 +144,12 @@ class UsbButtons(UsbDriver):
         if self._damage:
             return self._damage
         present = set(map(place_of, self._plugged or ()))
-        for place in self.wiring.places():
+        places = self.wiring.places()
+        seatless = any(place.model == BUZZ and place not in places for place in present)
+        for place in places:
             # Buzzers need no set-up, so a set that stays in the cupboard tonight is not missed.
-            expected = not place.usb.startswith(PAGE) and (place.model != BUZZ or place in self._seen)
-            if expected and place not in present:
+            expected = place.model != BUZZ or place in self._seen or seatless
+            if expected and place not in present and not place.usb.startswith(PAGE):
                 return missing(self.wiring, place)
         return None
 
@@ -169,7 +171,8 @@ class UsbButtons(UsbDriver):
     def _seat_spare_buzzer(self, device: Plugged, key: str) -> None:
         with self._lock:
             if key not in self.wiring.buttons_of(place_of(device)) and self._lent is None:
-                self._use(self.wiring.with_lone_set_first(self._plugged or ()))
+                plugged = self._plugged or ()
+                self._use(self.wiring.after_arrival(device, plugged).with_lone_set_first(plugged))
                 self._next_look = -math.inf
 
     def _release_due(self, now: float) -> None:

@@ -1,6 +1,6 @@
 """Which keys of which USB devices are which buttons, and how that follows a device to another port."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 import msgspec
@@ -35,6 +35,11 @@ class Place(Struct, frozen=True):
 
 def place_of(each: Key | Plugged) -> Place:
     return Place(each.usb if isinstance(each, Key) else each.port, each.model)
+
+
+def _hub_socket(place: Place) -> str:
+    """The part of a port that stays the same when its hub is moved."""
+    return place.usb.rpartition(".")[2]
 
 
 def buzzer_keys(buzzer: int) -> list[str]:
@@ -88,8 +93,13 @@ class UsbWiring(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
         }
         return UsbWiring(keys, new if self.scanner == old else self.scanner)
 
-    def after_arrival(self, device: Plugged, plugged: Sequence[Plugged]) -> "UsbWiring":
-        """A device that was already there when another left never takes its place."""
+    def after_arrival(
+        self, device: Plugged, plugged: Sequence[Plugged], in_game: Collection[Place] | None = None
+    ) -> "UsbWiring":
+        """A device that was already there when another left never takes its place.
+
+        During a game, `in_game` is the devices that have been seen since the start-up.
+        """
         here, present = place_of(device), set(map(place_of, plugged))
         known = [*self.places(), *([self.scanner] if self.scanner else [])]
         if here in known:
@@ -99,8 +109,12 @@ class UsbWiring(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
         promised = self.buttons_of(Place(device.port, None))
         if promised and (device.kind != "keyboard" or any(map(is_keyboard_key, promised))):
             return self.moved(Place(device.port, None), here)._with_usual_keys(device)
-        # Which of two like encoders is whose cannot be told, and a guess could cast a vote for another.
-        if absent and (device.kind == "buzz" or len(absent) == len(strangers) == 1):
+        # A guess at which of two like devices is whose could cast a vote for another.
+        if absent and device.kind == "buzz":
+            absent = [place for place in absent if place in (in_game or ())] or absent
+            absent = [place for place in absent if _hub_socket(place) == _hub_socket(here)] or absent
+            return self.moved(absent[0], here) if len(absent) == 1 or in_game is None else self
+        if len(absent) == len(strangers) == 1:
             return self.moved(absent[0], here)
         return self._with_usual_keys(device)
 

@@ -124,6 +124,45 @@ def test_a_set_learnt_for_the_last_seats_beside_an_encoder_stays_there(start, de
     assert press(heard, buzzers, "BTN_TRIGGER_HAPPY1") == "seat5-next"
 
 
+@pytest.mark.parametrize("playing", [False, True])
+def test_sets_keep_their_seats_when_their_hub_is_moved(devices, linux, heard, playing):
+    sets = [plug(devices, linux, port, "buzz") for port in ("1-1.1.3", "1-1.1.2")]
+    heard.playing = playing
+    for each in sets:
+        unplug(devices, each)
+    sets = [plug(devices, linux, port, "buzz") for port in ("1-1.4.2", "1-1.4.3")]
+    assert [press(heard, each, "BTN_TRIGGER_HAPPY1") for each in sets] == ["seat5-next", "seat1-next"]
+
+
+@pytest.mark.parametrize("restart", [False, True])
+def test_a_set_that_could_be_either_gets_no_seats_until_the_game_is_over(
+    start, devices, linux, heard, restart
+):
+    sets = [plug(devices, linux, port, "buzz") for port in ("1-1.2", "1-1.3")]
+    heard.playing = True
+    for each in sets:
+        unplug(devices, each)
+    if restart:
+        devices.close()
+        devices = start(USB_ONLY)
+    either = plug(devices, linux, "1-1.4", "buzz")
+    assert [place.usb for place in devices.usb.wiring.places()] == ["1-1.2", "1-1.3"]
+    assert "seats 1, 2, 3 and 4" in heard.problem("usb")
+    heard.playing = False
+    assert press(heard, either, "BTN_TRIGGER_HAPPY1") == "seat1-next"
+
+
+def test_a_set_in_the_cupboard_does_not_put_the_one_in_play_in_doubt(start, devices, linux, heard):
+    first, second = plug(devices, linux, "1-1.2", "buzz"), plug(devices, linux, "1-1.3", "buzz")
+    devices.close()
+    second.unplug()
+    devices = start(USB_ONLY)
+    devices.look_at_usb()
+    heard.playing = True
+    unplug(devices, first)
+    assert press(heard, plug(devices, linux, "1-1.4", "buzz"), "BTN_TRIGGER_HAPPY1") == "seat1-next"
+
+
 def test_a_lamp_is_lit_while_its_seats_light_is_bright(devices, linux):
     class Show:
         scene = Scene({"seat1": [steady(dim(SEAT_COLORS[1]))], "seat4": [steady(SEAT_COLORS[4])]})
