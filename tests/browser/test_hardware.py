@@ -183,6 +183,26 @@ def test_a_buzz_set_that_only_the_browser_can_see_seats_a_player(screens, server
     assert wait_until(lambda: seats(server)) == [2]
 
 
+def test_the_browsers_buzz_sets_count_as_plugged_in_for_as_long_as_it_sees_them(screens, server):
+    def plugged():
+        return [each["seats"] for each in hardware(server)["usb"] if each["name"]]
+
+    page = screens.display(
+        script="""window.pads = [0, 1].map((index) => ({ index, id: "Buzz", buttons: [{ pressed: false }] }));
+        navigator.getGamepads = () => pads;"""
+    )
+    page.get_by_role("button", name="Use this keyboard").click()
+    page.evaluate("dispatchEvent(new Event('gamepadconnected')); pads[1].buttons[0].pressed = true")
+    assert wait_until(lambda: seats(server)) == [5]
+    with page.expect_response("**/api/hardware/keys"):
+        page.evaluate("dispatchEvent(new Event('blur'))")
+    assert plugged() == [[1, 2, 3, 4], [5, 6]]
+    page.evaluate("pads[0] = null")
+    wait_until(lambda: plugged() == [[5, 6]])
+    page.goto("about:blank")
+    wait_until(lambda: not plugged())
+
+
 def test_a_browser_that_has_the_host_key_needs_no_table_code(screens, serve):
     screens.server = serve('host_key = "KEY-OF-THE-HOST"')
     page = screens.open("/host#key=KEY-OF-THE-HOST", code=False)

@@ -50,6 +50,7 @@ def test_bad_inputs_are_refused_and_change_nothing(table, wanted):
         ("PUT", "scanner", {"usb": "1-1.2"}),
         ("POST", "tests", {"pins": True, "keyboards": ["1-1.2"]}),
         ("PUT", "keys", {"key": "KEY_1", "down": True}),
+        ("PUT", "keys/pads", {"pads": {"0": "buzz"}}),
         ("POST", "keys/scan", {"keys": []}),
     ],
 )

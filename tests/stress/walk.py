@@ -80,6 +80,7 @@ _BODIES: dict[str, list[Any]] = {
     "/api/seats/<int(min=1, max=6):seat>/pin": [{"pin": "4821"}, {"pin": None}],
     "/api/simulator/usb/<port>": [{"key": key, "down": True} for key in ("BTN_TRIGGER_HAPPY1", "KEY_Q")],
     "/api/hardware/scanner": [{"usb": "1-1.2"}],
+    "/api/hardware/keys/pads": [{"pads": {"0": "buzz", "1": "pad"}}, {"pads": {}}],
     "/api/hardware/keys/scan": [{"keys": [["KEY_L", True], ["KEY_L", False]]}],
     # Nothing that names a device, which would make it a real one.
     "/api/host/settings": [

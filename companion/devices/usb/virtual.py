@@ -116,6 +116,11 @@ class VirtualBus:
                 position = _AXIS_ENDS[key[-1]] if down else _AXIS_MIDDLE
                 self.send(port, report(EV_ABS, AXIS_CODES[key[:-1]], position))
 
+    def release(self, port: str) -> None:
+        with self._lock:
+            for key in sorted(self._ends[port].held) if port in self._ends else ():
+                self.key(port, key, False)
+
     def send(self, port: str, data: bytes) -> None:
         with self._lock:
             if pipe := self._ends[port].pipe:

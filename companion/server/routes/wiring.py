@@ -2,7 +2,7 @@
 
 import ipaddress
 from collections.abc import Callable
-from typing import Annotated
+from typing import Annotated, Literal
 
 from flask import Blueprint, Response, g, request
 from msgspec import Meta, Struct
@@ -48,6 +48,10 @@ class PageKey(Struct, forbid_unknown_fields=True):
     key: _KeyName
     down: bool
     pad: Annotated[int, Meta(ge=0, le=15)] | None = None
+
+
+class PagePads(Struct, forbid_unknown_fields=True):
+    pads: dict[Annotated[str, Meta(pattern=r"\A([0-9]|1[0-5])\Z")], Literal["buzz", "pad"]]
 
 
 class PageScan(Struct, forbid_unknown_fields=True):
@@ -124,6 +128,11 @@ def routes(loop: Loop, devices: Devices) -> Blueprint:
     def key() -> Response:
         event = body(PageKey)
         devices.page.key(checked_key(event.key), event.down, event.pad)
+        return answer()
+
+    @keys.put("/pads")
+    def pads() -> Response:
+        devices.page.set_pads({int(pad): kind for pad, kind in body(PagePads).pads.items()})
         return answer()
 
     @keys.delete("")

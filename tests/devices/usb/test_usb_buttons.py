@@ -163,6 +163,16 @@ def test_a_set_in_the_cupboard_does_not_put_the_one_in_play_in_doubt(start, devi
     assert press(heard, plug(devices, linux, "1-1.4", "buzz"), "BTN_TRIGGER_HAPPY1") == "seat1-next"
 
 
+def test_a_page_that_loses_the_focus_lets_go_and_its_sets_keep_their_seats(devices, heard):
+    devices.page.set_pads({0: "buzz", 1: "buzz"})
+    devices.page.key("BTN_TRIGGER_HAPPY1", True, 0)
+    devices.page.let_go()
+    wait_until(lambda: heard.edges == [("seat1-next", True), ("seat1-next", False)])
+    devices.page.key("BTN_TRIGGER_HAPPY11", True, 1)
+    devices.page.key("BTN_TRIGGER_HAPPY1", True, 1)
+    assert wait_until(lambda: heard.edges[2:]) == [("seat5-next", True)]
+
+
 def test_a_lamp_is_lit_while_its_seats_light_is_bright(devices, linux):
     class Show:
         scene = Scene({"seat1": [steady(dim(SEAT_COLORS[1]))], "seat4": [steady(SEAT_COLORS[4])]})

@@ -43,21 +43,32 @@ function linuxName(code) {
   return name && `KEY_${name.toUpperCase()}`;
 }
 
-function watchPads(send) {
+function watchPads(send, announce) {
   const held = new Set();
+  let told = "{}";
   let timer;
   function look() {
-    for (const pad of Array.from(navigator.getGamepads()).filter(Boolean)) {
+    const pads = keysAreButtons.get() ? Array.from(navigator.getGamepads()).filter(Boolean) : [];
+    const kinds = Object.fromEntries(pads.map(({ index, id }) => [index, BUZZ.test(id) ? "buzz" : "pad"]));
+    if (JSON.stringify(kinds) !== told) announce(kinds);
+    told = JSON.stringify(kinds);
+    for (const pad of pads) {
       pad.buttons.slice(0, PAD_KEYS).forEach(({ pressed }, at) => {
         const id = `${pad.index} ${at}`;
         if (pressed === held.has(id)) return;
         held[pressed ? "add" : "delete"](id);
+        // The table forgets the pads when it restarts, or when another page closes.
+        if (pressed) announce(kinds);
         // The table takes the first twenty of these for a Buzz! set's.
-        send({ pad: pad.index, key: `BTN_TRIGGER_HAPPY${at + 1 + (BUZZ.test(pad.id) ? 0 : PAD_KEYS)}`, down: pressed });
+        send({ pad: pad.index, key: `BTN_TRIGGER_HAPPY${at + 1 + (kinds[pad.index] === "buzz" ? 0 : PAD_KEYS)}`, down: pressed });
       });
     }
   }
   addEventListener("gamepadconnected", () => (timer ??= setInterval(look, PAD_MS)));
+  addEventListener("pagehide", () => {
+    if (told !== "{}") announce({}, true);
+    told = "{}";
+  });
 }
 
 /** `api()` gives the page's client. Gives whether the table takes keys from here. */
@@ -110,15 +121,23 @@ export async function takeKeys(api) {
     timer = setTimeout(() => settle(ended || typed() >= SHORTEST_UNENDED), BURST_MS);
   }
 
+  /** Outlives the page. */
+  const atOnce = (method, path, content) => fetch(`/api${path}`, { method, headers: api().headers, body: JSON.stringify(content), keepalive: true }).catch(() => {});
+
+  function announce(pads, leaving) {
+    if (leaving) atOnce("PUT", "/hardware/keys/pads", { pads });
+    else inTurn(() => api().put("/hardware/keys/pads", { pads }));
+  }
+
   /** A key that is let go in another window is never heard of. */
   function letGo() {
     held.clear();
-    if (used) fetch("/api/hardware/keys", { method: "DELETE", headers: api().headers, keepalive: true }).catch(() => {});
+    if (used) atOnce("DELETE", "/hardware/keys");
     used = false;
   }
 
   for (const type of ["keydown", "keyup"]) addEventListener(type, hear, true);
   for (const type of ["blur", "pagehide"]) addEventListener(type, letGo);
-  watchPads(send);
+  watchPads(send, announce);
   return true;
 }
