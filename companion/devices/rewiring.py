@@ -59,11 +59,11 @@ def choose_scanner(devices: Devices, port: str) -> None:
     devices.scanner_changed()
 
 
-def forget(devices: Devices, port: str) -> None:
-    """Whatever was wired to that port, plugged in or not."""
+def forget(devices: Devices, port: str, model: str | None = None) -> None:
+    """Whatever was wired to that port, or only that model's wiring, plugged in or not."""
     scanner = devices.usb.wiring.scanner
     with _saving():
-        devices.usb.change(lambda wiring: wiring.without(port).with_buzzers_of(devices.usb_devices()))
+        devices.usb.change(lambda wiring: wiring.without(port, model).with_buzzers_of(devices.usb_devices()))
     if scanner != devices.usb.wiring.scanner:
         devices.scanner_changed()
 

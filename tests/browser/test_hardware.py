@@ -139,6 +139,28 @@ def test_a_keypad_is_heard_only_once_assigned_and_one_key_changes_one_button(scr
     assert changed == {"undo": [{"pin": 1}, keypad], "seat6-process": []}
 
 
+def test_forgetting_a_missing_device_spares_the_one_now_in_its_port(screens, server):
+    def wire(button, name):
+        key(server, "1-1.2", name)
+        server.ok("PUT", "/api/hardware/wiring", {"inputs": {button: [{"usb": "1-1.2", "key": name}]}})
+
+    def uses():
+        return [(each["name"], each["use"]) for each in hardware(server)["usb"]]
+
+    wire("undo", "BTN_TRIGGER")
+    server.ok("DELETE", "/api/simulator/usb/1-1.2")
+    wire("doubler", "KEY_KP1")
+    page = open_test(screens, server)
+    page.get_by_role("listitem").filter(has_text="Wired to this port").get_by_role(
+        "button", name="Forget"
+    ).click()
+    page.get_by_role("dialog").get_by_role("button", name="Forget").click()
+    wait_until(lambda: len(uses()) == 1)
+    assert uses() == [("SIM-Keyboard", "buttons")]
+    server.ok("DELETE", "/api/hardware/usb/1-1.2")
+    assert uses() == [("SIM-Keyboard", None)]
+
+
 def test_a_display_on_the_tables_own_machine_takes_a_keyboard_and_a_scanner(screens, server, audit):
     page = screens.display()
     page.get_by_role("button", name="Use this keyboard").click()

@@ -73,9 +73,14 @@ class UsbWiring(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
         }
         return replace(self, keys={name: each for name, each in keys.items() if each})
 
-    def without(self, port: str) -> "UsbWiring":
-        kept = {name: [key for key in keys if key.usb != port] for name, keys in self.keys.items()}
-        scanner = None if self.scanner and self.scanner.usb == port else self.scanner
+    def without(self, port: str, model: str | None = None) -> "UsbWiring":
+        """Every device on that port, unless a model is given. "" is a device that was never seen."""
+
+        def goes(place: Place) -> bool:
+            return place.usb == port and model in (None, place.model or "")
+
+        kept = {name: [key for key in keys if not goes(place_of(key))] for name, keys in self.keys.items()}
+        scanner = None if self.scanner and goes(self.scanner) else self.scanner
         return UsbWiring({name: keys for name, keys in kept.items() if keys}, scanner)
 
     def with_buzzers_of(self, plugged: Sequence[Plugged]) -> "UsbWiring":

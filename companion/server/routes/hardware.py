@@ -81,6 +81,7 @@ def _usb(devices: Devices) -> list[Json]:
         found.append(
             {
                 "port": place.usb,
+                "model": place.model or "",
                 "name": device and device.name,
                 "kind": device and device.kind,
                 "use": "scanner" if scanner else "buttons" if wired.buttons_of(place) else None,

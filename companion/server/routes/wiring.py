@@ -109,7 +109,8 @@ def routes(loop: Loop, devices: Devices) -> Blueprint:
 
     @blueprint.delete("/usb/<port>")
     def forget(port: str) -> Response:
-        between_games(lambda: rewiring.forget(devices, port))
+        model = request.args.get("model")
+        between_games(lambda: rewiring.forget(devices, port, model))
         return answer()
 
     keys = Blueprint("keys", __name__, url_prefix="/keys")

@@ -10,17 +10,17 @@ function status({ name, kind, use, seats }) {
   return t(kind === "keyboard" ? "hardware.usb-left-alone" : "hardware.usb-unlearnt");
 }
 
-async function forget(api, port) {
+async function forget(api, { port, model }) {
   const sure = await confirmed(t("hardware.forget-title"), t("hardware.forget-text", { port }), t("hardware.forget"));
-  if (sure) await attempt(api.delete(`/hardware/usb/${encodeURIComponent(port)}`));
+  if (sure) await attempt(api.delete(`/hardware/usb/${encodeURIComponent(port)}?model=${encodeURIComponent(model)}`));
 }
 
 export function usbDevices({ usb, owner }, api) {
   return usb.map((device) => {
-    const { port, name, kind, use } = device;
+    const { port, model, name, kind, use } = device;
     const spareKeyboard = kind === "keyboard" && !use;
     return {
-      key: `${port} ${name}`,
+      key: `${port} ${model}`,
       port,
       name: name ?? t("hardware.usb-unknown"),
       status: status(device),
@@ -28,7 +28,7 @@ export function usbDevices({ usb, owner }, api) {
       learnLabel: t(use ? "hardware.usb-relearn" : "hardware.usb-learn"),
       scan: spareKeyboard && owner && (() => attempt(api.put("/hardware/scanner", { usb: port }))),
       locked: spareKeyboard && !owner,
-      forget: use && (() => forget(api, port)),
+      forget: use && (() => forget(api, device)),
     };
   });
 }
