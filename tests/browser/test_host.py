@@ -175,3 +175,15 @@ def test_a_phone_lets_a_tv_in_by_its_digits(screens, server, audit):
     server.join(2, 3)
     server.begin(lots="dealt", agendas="dealt")
     expect(tv.get_by_role("banner")).to_contain_text(HOTSPOT["password"])
+
+
+def test_a_wait_for_wrong_guesses_does_not_cost_the_host_their_key(screens, server):
+    screens.allow("status of 429")
+    page = screens.open(f"/host#key={key_of(server)}", code=False)
+    expect(page.get_by_text(server.code)).to_be_visible()
+    wait = {"error": {"code": "too-many-guesses", "message": "Wait a minute."}}
+    page.route("**/api/host/status", lambda route: route.fulfill(status=429, json=wait))
+    page.reload()
+    expect(page.get_by_text("Wait a minute.")).to_be_visible()
+    page.unroute("**/api/host/status")
+    expect(page.get_by_text(server.code)).to_be_visible()

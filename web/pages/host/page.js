@@ -37,7 +37,7 @@ function submitKey(event) {
 
 function render() {
   const { status, offline } = page;
-  if (!status) return fill({ offline, body: !hostKey.get() && { template: "gate", refusal, submit: submitKey } });
+  if (!status) return fill({ offline, body: (refusal || !hostKey.get()) && { template: "gate", refusal, submit: submitKey } });
   const name = location.hash.slice(1);
   const known = Object.keys(SUBJECTS).includes(name) && (status.wifi || !NEEDS_A_PI.includes(name));
   if (known && subject?.name !== name) subject = { name, present: SUBJECTS[name](page) };
@@ -58,13 +58,16 @@ async function refresh() {
   setTimeout(() => waiting.abort(), PATIENCE_MS);
   try {
     page.status = await call("GET", "/status", undefined, waiting.signal);
-    page.offline = false;
+    [page.offline, refusal] = [false, null];
     tableCode.set(page.status.code);
   } catch (error) {
     if (error.status === undefined) throw error;
     page.offline = ![401, 403, 429].includes(error.status);
-    // The key may have been renewed from this page in the meantime. A wait for guessing does not make it wrong.
-    if (!page.offline && hostKey.get() === used && !(error.status === 429 && page.status)) {
+    if (error.status === 429) {
+      // A wait for guessing does not make the key wrong, so the next poll tries it again.
+      refusal = error.said;
+    } else if (!page.offline && hostKey.get() === used) {
+      // Any other key was renewed from this page in the meantime.
       hostKey.forget();
       [page.status, subject, refusal] = [null, null, error.said];
     }
