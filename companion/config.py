@@ -129,6 +129,11 @@ class Leds(Struct, frozen=True):
         return self.driver not in ("wled", "none")
 
     @property
+    def milliamps(self) -> int:
+        """The limit in force. WLED has its own supply and limit, so ours must not black it out."""
+        return max(self.max_milliamps, 4 * self.pixel_count() if self.driver == "wled" else 0)
+
+    @property
     def board(self) -> Board | None:
         if self.count is None:
             return None

@@ -232,7 +232,7 @@ def _check_leds(leds: Leds) -> None:
             )
     # A dark LED draws about 1 mA, so no dimming could keep a smaller limit.
     least = 2 * leds.pixel_count()
-    if leds.driver != "none" and leds.max_milliamps < least:
+    if leds.driver != "none" and leds.milliamps < least:
         raise Malformed(say("config.too-little-current", leds=leds.pixel_count(), least=str(least)))
 
 

@@ -146,6 +146,6 @@ def leds(config: Config) -> Finding:
                 "doctor.leds-ready",
                 leds=settings.pixel_count(),
                 strip=strip.description,
-                milliamps=settings.max_milliamps,
+                milliamps=settings.milliamps,
             ),
         )

@@ -32,3 +32,10 @@ def test_a_controller_that_is_known_by_name_keeps_its_name(tmp_path, monkeypatch
         monkeypatch.setattr(discovery, "controller_at", {"wled-table.local": answer}.get)
         follow(settings, tmp_path, "192.168.1.2", lambda _: None)
     assert settings.config.leds.host == "wled-table.local"
+
+
+def test_a_long_wled_strip_needs_no_raised_limit_in_the_file(tmp_path):
+    path = tmp_path / "config.toml"
+    path.write_text('[leds]\ndriver = "wled"\nhost = "wled-table.local"\ncount = 1000\n')
+    leds = Settings(path, tmp_path, simulate=False).config.leds
+    assert (leds.max_milliamps, leds.milliamps) == (1000, 4000)

@@ -82,7 +82,7 @@ class LedDriver(Device):
                 next_change = math.inf
             else:
                 strip.show(
-                    power.limit(frame, self._settings.brightness, self._settings.max_milliamps, self._white)
+                    power.limit(frame, self._settings.brightness, self._settings.milliamps, self._white)
                 )
                 if now >= trusted_from:
                     self._report(None)

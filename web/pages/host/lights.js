@@ -8,6 +8,7 @@ import { t } from "../../lib/words.js";
 const SHOWS = ["lanes", "track", "digits"];
 const SWITCHES = { lanes: ["reverse"], track: ["reverse"], digits: ["reverse", "upside_down", "by_rows"] };
 const USUAL_COUNT = 150;
+const USUAL_MILLIAMPS = 1000;
 const DOT = 20;
 const LONGEST_ROW = 50;
 const stillPicture = matchMedia("(prefers-reduced-motion: reduce)");
@@ -63,9 +64,9 @@ export function lights(page) {
   }
 
   function save() {
-    // WLED has its own supply and its own limit, so ours need only be high enough not to black it out.
-    const wled = host && { driver: "wled", host, simulate: false, max_milliamps: Math.max(saved.max_milliamps, 4 * chosen.count) };
-    return store({ ...chosen, segments: null, ...wled }, t("lights.saved"));
+    // What a controller's supply could give may be too much for the Pi's.
+    const pins = saved.driver === "wled" && { driver: null, host: null, max_milliamps: Math.min(saved.max_milliamps, USUAL_MILLIAMPS) };
+    return store({ ...chosen, segments: null, ...(host ? { driver: "wled", host, simulate: false } : pins) }, t("lights.saved"));
   }
 
   async function look() {
