@@ -139,6 +139,28 @@ def test_a_keypad_is_heard_only_once_assigned_and_one_key_changes_one_button(scr
     assert changed == {"undo": [{"pin": 1}, keypad], "seat6-process": []}
 
 
+def test_forgetting_a_missing_device_spares_the_one_now_in_its_port(screens, server):
+    def wire(button, name):
+        key(server, "1-1.2", name)
+        server.ok("PUT", "/api/hardware/wiring", {"inputs": {button: [{"usb": "1-1.2", "key": name}]}})
+
+    def uses():
+        return [(each["name"], each["use"]) for each in hardware(server)["usb"]]
+
+    wire("undo", "BTN_TRIGGER")
+    server.ok("DELETE", "/api/simulator/usb/1-1.2")
+    wire("doubler", "KEY_KP1")
+    page = open_test(screens, server)
+    page.get_by_role("listitem").filter(has_text="Wired to this port").get_by_role(
+        "button", name="Forget"
+    ).click()
+    page.get_by_role("dialog").get_by_role("button", name="Forget").click()
+    wait_until(lambda: len(uses()) == 1)
+    assert uses() == [("SIM-Keyboard", "buttons")]
+    server.ok("DELETE", "/api/hardware/usb/1-1.2")
+    assert uses() == [("SIM-Keyboard", None)]
+
+
 def test_a_display_on_the_tables_own_machine_takes_a_keyboard_and_a_scanner(screens, server, audit):
     page = screens.display()
     page.get_by_role("button", name="Use this keyboard").click()
@@ -181,6 +203,26 @@ def test_a_buzz_set_that_only_the_browser_can_see_seats_a_player(screens, server
     page.get_by_role("button", name="Use this keyboard").click()
     page.evaluate("dispatchEvent(new Event('gamepadconnected'))")
     assert wait_until(lambda: seats(server)) == [2]
+
+
+def test_the_browsers_buzz_sets_count_as_plugged_in_for_as_long_as_it_sees_them(screens, server):
+    def plugged():
+        return [each["seats"] for each in hardware(server)["usb"] if each["name"]]
+
+    page = screens.display(
+        script="""window.pads = [0, 1].map((index) => ({ index, id: "Buzz", buttons: [{ pressed: false }] }));
+        navigator.getGamepads = () => pads;"""
+    )
+    page.get_by_role("button", name="Use this keyboard").click()
+    page.evaluate("dispatchEvent(new Event('gamepadconnected')); pads[1].buttons[0].pressed = true")
+    assert wait_until(lambda: seats(server)) == [5]
+    with page.expect_response("**/api/hardware/keys"):
+        page.evaluate("dispatchEvent(new Event('blur'))")
+    assert plugged() == [[1, 2, 3, 4], [5, 6]]
+    page.evaluate("pads[0] = null")
+    wait_until(lambda: plugged() == [[5, 6]])
+    page.goto("about:blank")
+    wait_until(lambda: not plugged())
 
 
 def test_a_browser_that_has_the_host_key_needs_no_table_code(screens, serve):

@@ -1,6 +1,6 @@
 """Which keys of which USB devices are which buttons, and how that follows a device to another port."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 import msgspec
@@ -37,6 +37,11 @@ def place_of(each: Key | Plugged) -> Place:
     return Place(each.usb if isinstance(each, Key) else each.port, each.model)
 
 
+def _hub_socket(place: Place) -> str:
+    """The part of a port that stays the same when its hub is moved."""
+    return place.usb.rpartition(".")[2]
+
+
 def buzzer_keys(buzzer: int) -> list[str]:
     """Buzzers are numbered from 1."""
     return [f"BTN_TRIGGER_HAPPY{len(_BUZZER) * (buzzer - 1) + at + 1}" for at in range(len(_BUZZER))]
@@ -68,9 +73,14 @@ class UsbWiring(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
         }
         return replace(self, keys={name: each for name, each in keys.items() if each})
 
-    def without(self, port: str) -> "UsbWiring":
-        kept = {name: [key for key in keys if key.usb != port] for name, keys in self.keys.items()}
-        scanner = None if self.scanner and self.scanner.usb == port else self.scanner
+    def without(self, port: str, model: str | None = None) -> "UsbWiring":
+        """Every device on that port, unless a model is given. "" is a device that was never seen."""
+
+        def goes(place: Place) -> bool:
+            return place.usb == port and model in (None, place.model or "")
+
+        kept = {name: [key for key in keys if not goes(place_of(key))] for name, keys in self.keys.items()}
+        scanner = None if self.scanner and goes(self.scanner) else self.scanner
         return UsbWiring({name: keys for name, keys in kept.items() if keys}, scanner)
 
     def with_buzzers_of(self, plugged: Sequence[Plugged]) -> "UsbWiring":
@@ -88,8 +98,13 @@ class UsbWiring(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
         }
         return UsbWiring(keys, new if self.scanner == old else self.scanner)
 
-    def after_arrival(self, device: Plugged, plugged: Sequence[Plugged]) -> "UsbWiring":
-        """A device that was already there when another left never takes its place."""
+    def after_arrival(
+        self, device: Plugged, plugged: Sequence[Plugged], in_game: Collection[Place] | None = None
+    ) -> "UsbWiring":
+        """A device that was already there when another left never takes its place.
+
+        During a game, `in_game` is the devices that have been seen since the start-up.
+        """
         here, present = place_of(device), set(map(place_of, plugged))
         known = [*self.places(), *([self.scanner] if self.scanner else [])]
         if here in known:
@@ -99,8 +114,12 @@ class UsbWiring(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
         promised = self.buttons_of(Place(device.port, None))
         if promised and (device.kind != "keyboard" or any(map(is_keyboard_key, promised))):
             return self.moved(Place(device.port, None), here)._with_usual_keys(device)
-        # Which of two like encoders is whose cannot be told, and a guess could cast a vote for another.
-        if absent and (device.kind == "buzz" or len(absent) == len(strangers) == 1):
+        # A guess at which of two like devices is whose could cast a vote for another.
+        if absent and device.kind == "buzz":
+            absent = [place for place in absent if place in (in_game or ())] or absent
+            absent = [place for place in absent if _hub_socket(place) == _hub_socket(here)] or absent
+            return self.moved(absent[0], here) if len(absent) == 1 or in_game is None else self
+        if len(absent) == len(strangers) == 1:
             return self.moved(absent[0], here)
         return self._with_usual_keys(device)
 
@@ -111,17 +130,22 @@ class UsbWiring(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
             return self
         if self.seats_of(place_of(present[0])) != list(SEATS[BUZZERS_IN_A_SET:]):
             return self
+        if not self._buzzer_seats(besides=place_of(present[0])).issuperset(SEATS[:BUZZERS_IN_A_SET]):
+            return self
         # The other set is given the seats that are left when it next comes.
         kept = {name: [key for key in keys if key.model != BUZZ] for name, keys in self.keys.items()}
         return replace(self, keys={name: keys for name, keys in kept.items() if keys})._with_usual_keys(
             present[0]
         )
 
+    def _buzzer_seats(self, besides: Place) -> set[int]:
+        others = [place for place in self.places() if place.model == BUZZ and place != besides]
+        return {seat for place in others for seat in self.seats_of(place)}
+
     def _with_usual_keys(self, device: Plugged) -> "UsbWiring":
         here = place_of(device)
         if device.kind == "buzz":
-            others = [place for place in self.places() if place.model == BUZZ and place != here]
-            served = {seat for place in others for seat in self.seats_of(place)}
+            served = self._buzzer_seats(besides=here)
             seats = [seat for seat in SEATS if seat not in served][:BUZZERS_IN_A_SET]
             rows = {seat: zip(_BUZZER, buzzer_keys(at), strict=True) for at, seat in enumerate(seats, 1)}
         elif device.kind == "page":
