@@ -130,8 +130,10 @@ class Leds(Struct, frozen=True):
 
     @property
     def milliamps(self) -> int:
-        """The limit in force. WLED has its own supply and limit, so ours must not black it out."""
-        return max(self.max_milliamps, 4 * self.pixel_count() if self.driver == "wled" else 0)
+        """The limit in force. WLED has its own supply and limit, so our default must not black it out."""
+        if self.driver == "wled" and self.count and self.max_milliamps == Leds().max_milliamps:
+            return max(self.max_milliamps, 4 * self.count)
+        return self.max_milliamps
 
     @property
     def board(self) -> Board | None:

@@ -1,3 +1,4 @@
+from companion.config import Leds
 from companion.devices.leds import discovery
 from companion.host.settings import Settings
 from companion.host.wled import follow
@@ -39,3 +40,7 @@ def test_a_long_wled_strip_needs_no_raised_limit_in_the_file(tmp_path):
     path.write_text('[leds]\ndriver = "wled"\nhost = "wled-table.local"\ncount = 1000\n')
     leds = Settings(path, tmp_path, simulate=False).config.leds
     assert (leds.max_milliamps, leds.milliamps) == (1000, 4000)
+
+
+def test_a_current_limit_that_the_owner_has_set_holds_with_wled():
+    assert Leds(driver="wled", host="wled.local", count=256, max_milliamps=600).milliamps == 600
