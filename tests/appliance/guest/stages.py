@@ -345,8 +345,21 @@ def idle():
 
 
 def screen():
+    library = "/usr/local/lib/keep_buffers.so"
+    sh(f"aarch64-linux-gnu-gcc-14 -shared -fPIC -nostdlib -o {library} /share/guest/keep_buffers.c")
+    override = Path("/run/systemd/system/companion-screen.service.d/no-gpu.conf")
+    override.parent.mkdir()
+    override.write_text(f"[Service]\nEnvironment=LD_PRELOAD={library}\n")
+    sh("systemctl daemon-reload && systemctl restart companion-screen")
     open_hotspot()
     name, password = notes["hotspot"]
+    wait_for(lambda: password in Path("/run/companion/screen").read_text(), "the screen's link")
+    time.sleep(15)
+    browser = sh("pidof cog")
+    seat_three(Table(notes["code"]))
+    time.sleep(10)
+    assert sh("pidof cog") == browser
+    print("The browser stays up while three players sit down.")
     print(f"== screen WIFI:T:WPA;S:{name};P:{password};;")
     print(f"== screen http://10.42.0.1:8080/?code={notes['code']}")
 
