@@ -2,6 +2,7 @@
 
 import random
 import shutil
+import sqlite3
 import statistics
 import threading
 import time
@@ -14,8 +15,10 @@ from pathlib import Path
 import click
 
 from companion.cli.games import GAMES
-from companion.storage.folder import FILE_NAME, is_exchanging, set_aside
+from companion.storage import schema
+from companion.storage.folder import BEHIND_NAME, FILE_NAME, SPARE_NAME, is_exchanging, set_aside
 from companion.storage.guarded import GuardedStore
+from companion.storage.inspection import Damaged, peek
 from tests.stress import playing
 from tests.stress.served import GONE, Figures, Json, Served, expect, report, wait_until
 
@@ -128,6 +131,8 @@ def run_mending(folder: Path, kills: int, seed: int) -> Figures:
         party = Party(table, rng)
         for _ in range(kills):
             party.take_turn()
+            # Until then, to delete the database and then kill the table is to destroy the only copy.
+            wait_until(partial(_spare_is_in_step, table.data))
             when = len(set_aside(table.data)), rng.uniform(0, 0.02)
             killer = threading.Thread(target=kill_once_mending, args=when)
             (table.data / FILE_NAME).unlink()
@@ -152,6 +157,16 @@ def run_mending(folder: Path, kills: int, seed: int) -> Figures:
         party.audit()
         table.expect_no_faults()
     return {"kills": kills, **moments, "moves": len(party.acknowledged)}
+
+
+def _spare_is_in_step(data: Path) -> bool:
+    with (
+        suppress(Damaged, sqlite3.Error),
+        peek(data / FILE_NAME) as file,
+        peek(data / SPARE_NAME) as spare,
+    ):
+        return schema.position(file) == schema.position(spare) and not (data / BEHIND_NAME).exists()
+    return False
 
 
 def _moment(party: Party) -> str:
