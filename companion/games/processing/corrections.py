@@ -236,7 +236,7 @@ def _swap(state: State, moves: Sequence[Move], move: m.Swap) -> list[Move]:
     renamed: list[Move] = []
     for each in reversed(moves):
         if isinstance(each, m.Vote) and each.lot in renames:
-            each = _renamed(state, each, each.lot, renames[each.lot])
+            each = replace(each, lot=renames[each.lot])
         elif isinstance(each, m.Flip) and each.card in renames:
             card = renames.pop(each.card)
             traded = move.card in on_belt

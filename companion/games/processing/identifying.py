@@ -44,6 +44,11 @@ def tags_of(state: State, card: str) -> list[str]:
     return [tag for tag, owner in state.box.ids.items() if owner == card and tag != own]
 
 
+def _new_tag(state: State, card: str) -> str | None:
+    """The first that this game has met on it."""
+    return next((tag for tag, owner in state.box.header.notes.tags.items() if owner == card), None)
+
+
 def untagged(state: State, cards: Iterable[str], tag: str) -> list[str]:
     """Those of these cards that an unknown tag could be on."""
     noted = state.box.header.notes
@@ -143,8 +148,7 @@ def correct_lot(state: State, lot: Lot) -> tuple[str, list[Move]]:
     if not _is_new(state, card) or looks_like(lot, state.box.lots[card]):
         return card, [correction]
     among = [each for each in due_lots(state) if card in state.face_down or each in state.face_down]
-    tag = next((tag for tag, owner in state.box.header.notes.tags.items() if owner == card), None)
-    real, moves = place_lot(state, lot, tag, card, among)
+    real, moves = place_lot(state, lot, _new_tag(state, card), card, among)
     return real, [correction] if real == card else [correction, *moves, m.Forget(card, real)]
 
 
@@ -172,7 +176,7 @@ def describe_agenda(state: State, move: m.DescribeAgenda | m.DescribeOwn) -> lis
     unknown = state.box.public_faces[card].blank
     if not (twice or (unknown and not (card in noted.private and card in state.shown_agendas))):
         return _correct_known_agenda(state, move)
-    tag = next((tag for tag, owner in noted.tags.items() if owner == card), None)
+    tag = _new_tag(state, card)
     corrects_choice = twice and isinstance(move, m.DescribeAgenda) and not move.new
     if known := _known_agenda(state, move.agenda, tag, move.known or corrects_choice):
         # The description stays as given, or its holder could tell whether that card is in another hand.

@@ -83,10 +83,10 @@ def _keep_deck(state: State, choice: Choice) -> Reaction:
 
 def _identify_lot(state: State, choice: Choice, lot: Lot) -> Reaction:
     scanning.check_lot_is_due(state)
-    due = identifying.due_lots(state)
     asked = choice.question == "describe"
     if choice.card and not asked:
         return _not_this_lot(state, choice, choice.card, lot)
+    due = identifying.due_lots(state)
     tag, blank = (choice.tag, choice.card) if asked else (None, None)
     card, moves = identifying.place_lot(state, lot, tag, blank or identifying.spare_lot(state, due), due)
     return scanning.lay(state, card, tag, *moves)
