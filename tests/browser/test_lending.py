@@ -129,6 +129,24 @@ def test_a_guests_view_locks_when_hidden_idle_or_reloaded(phone, server):
     expect(headline(phone)).to_have_text(LOCKED)
 
 
+def test_a_dialog_that_loads_after_the_phone_is_locked_stays_shut(phone, server):
+    begin_voting(server)
+    moves_on(server, lambda: vote(phone))
+    lend(phone, server, 2, "Blue")
+    held = []
+    phone.route("**/api/undo", lambda route: held.append(route))
+    with phone.expect_request("**/api/undo"):
+        tap(phone, "Undo")
+    undo = phone.query_selector("[data-pending]")
+    phone.evaluate(HIDE, True)
+    phone.evaluate(HIDE, False)
+    expect(headline(phone)).to_have_text(LOCKED)
+    held[0].continue_()
+    phone.wait_for_function("(undo) => !undo.hasAttribute('data-pending')", arg=undo)
+    expect(phone.get_by_role("dialog")).to_have_count(0)
+    unlock(phone, "Blue")
+
+
 def test_a_forgotten_pin_is_replaced_and_a_charged_phone_takes_the_seat_back(phone, screens, server, audit):
     screens.allow("status of 401")
     begin_voting(server)

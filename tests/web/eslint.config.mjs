@@ -36,4 +36,13 @@ export default [
       ],
     },
   },
+  {
+    files: ["web/games/**", "web/lib/table/**", "web/pages/phone/**", "web/pages/display/**"],
+    rules: {
+      "no-restricted-imports": [
+        "error",
+        { patterns: [{ regex: "/(ui|dialogs).js$", importNames: ["openDialog", "confirmed"], message: "Use the screen's, which ends with it." }] },
+      ],
+    },
+  },
 ];

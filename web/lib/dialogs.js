@@ -63,9 +63,9 @@ addEventListener("keydown", ({ key }) => key === "Escape" && topDialog()?.close(
 addEventListener("focusin", ({ target }) => target.closest?.("[inert]") && topDialog()?.backdrop.querySelector("[data-refocus]").focus());
 
 /** Asks before something that is hard to take back. */
-export async function confirmed(title, text, yes) {
+export async function confirmed(title, text, yes, open = openDialog) {
   let agreed = false;
-  await openDialog(title, ({ close }) => ({
+  await open(title, ({ close }) => ({
     template: "confirm",
     text,
     yes,
@@ -86,11 +86,6 @@ export const closing = ({ close }, choice) => ({
     choice.run();
   },
 });
-
-/** A dialog of buttons. Each choice has `label` and `run`, and may have `hint` and `icon`. */
-export function choose(title, choices, text) {
-  return openDialog(title, (dialog) => ({ template: "choices", text, choices: choices.map((choice) => closing(dialog, choice)) }));
-}
 
 // Back lands on a second history entry for the same address. It is left there, as going back by script
 // would race with whatever a dialog's button opens next.

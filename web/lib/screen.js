@@ -2,11 +2,11 @@
 
 import { client, storage, stored } from "./api.js";
 import { hushToasts, pin } from "./board.js";
-import { takeBack } from "./dialogs.js";
+import { closing, confirmed, dialogs, openDialog, takeBack } from "./dialogs.js";
 import { load, loadStyles, mount, once, refocus } from "./dom.js";
 import { follow } from "./stream.js";
 import { deafeningReplacements, whenUntouched } from "./taps.js";
-import { SEATS, attempt, confirmed, dialogs, ready, say, seatColour } from "./ui.js";
+import { SEATS, attempt, ready, say, seatColour } from "./ui.js";
 import { t } from "./words.js";
 
 const ANSWER_FOLLOWS_MS = 80;
@@ -41,6 +41,7 @@ export class Screen {
   #newest;
   #fill;
   #present;
+  #ended = false;
 
   /** A `quiet` screen leaves the table's notices to another that is beside it. */
   constructor(api, { quiet = false, onBack = null } = {}) {
@@ -74,7 +75,8 @@ export class Screen {
         this.render();
       });
     });
-    this.#fill = this.#newest = null;
+    this.#ended = true;
+    this.#newest = null;
     pin({});
     takeBack(null);
     for (const dialog of dialogs) dialog.close();
@@ -113,6 +115,7 @@ export class Screen {
   };
 
   render = () => {
+    if (this.#ended) return;
     document.body.classList.toggle("stale", Boolean(this.stale));
     if (!this.#fill || !this.view) return;
     const data = { ...this.#chrome(), ...this.#present(this.view, this) };
@@ -184,6 +187,19 @@ export class Screen {
     return attempt(this.api.get("/table").then(({ code }) => client(code).move(move, prompt)));
   };
 
+  /** What a dialog waited for may come after the screen has ended, when the phone is in other hands. */
+  openDialog = (title, present) => {
+    const dialog = openDialog(title, present);
+    if (this.#ended) dialog.close();
+    return dialog;
+  };
+
+  /** A dialog of buttons. Each choice has `label` and `run`, and may have `hint` and `icon`. */
+  choose = (title, choices, text) =>
+    this.openDialog(title, (dialog) => ({ template: "choices", text, choices: choices.map((choice) => closing(dialog, choice)) }));
+
+  confirmed = (title, text, yes) => confirmed(title, text, yes, this.openDialog);
+
   /** A handler that loads a file of web/lib/table/ and calls one of its exports with this screen. */
   opener = (file, name, ...more) => async () => {
     // A browser never tries a script again once it has failed to load.
@@ -210,7 +226,7 @@ export class Screen {
       const mine = seat === you?.seat;
       const status = t(mine ? "page.you" : sitter.bot ? "page.bot" : sitter.phone ? "page.on-a-phone" : "page.no-phone");
       const remove = action(t("page.remove"), async () => {
-        const sure = !sitter.phone || (await confirmed(t("page.remove-title", { name }), t("page.remove-text"), t("page.remove")));
+        const sure = !sitter.phone || (await this.confirmed(t("page.remove-title", { name }), t("page.remove-text"), t("page.remove")));
         if (sure) await attempt(this.api.delete(`/seats/${seat}`));
       });
       return { seat, name, empty: false, status, actions: mine ? [] : [remove] };

@@ -1,11 +1,10 @@
 // Processing's menu: mending a game, and other ways round a mishap.
 
-import { choose, confirmed, openDialog } from "../../lib/ui.js";
 import { t } from "../../lib/words.js";
 import { lazily, nameOf } from "./pieces.js";
 
 function adjust(screen) {
-  openDialog(t("cards-mend.adjust"), ({ close }) => ({
+  screen.openDialog(t("cards-mend.adjust"), ({ close }) => ({
     template: "processing-adjust",
     players: screen.view.game?.players,
     async submit(event) {
@@ -30,11 +29,11 @@ async function mend(screen) {
     ...(realHands ? table.seats.filter((each) => each.bot).map(emptyHand) : []),
     choice("adjust", adjust),
   ];
-  choose(t("cards-mend.mend"), choices.filter(Boolean), t("cards-mend.mistakes"));
+  screen.choose(t("cards-mend.mend"), choices.filter(Boolean), t("cards-mend.mistakes"));
 }
 
 async function useTokens(screen) {
-  if (await confirmed(t("cards-mend.tokens-title"), t("cards-mend.tokens-text"), t("cards-mend.switch"))) screen.move({ do: "use-tokens" });
+  if (await screen.confirmed(t("cards-mend.tokens-title"), t("cards-mend.tokens-text"), t("cards-mend.switch"))) screen.move({ do: "use-tokens" });
 }
 
 export default function menu({ game, details, table, you }, screen) {

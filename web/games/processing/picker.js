@@ -1,6 +1,6 @@
 // Finding a card by tapping what it shows. The same taps describe a card that the deck has not met.
 
-import { attempt, openDialog, say } from "../../lib/ui.js";
+import { attempt, say } from "../../lib/ui.js";
 import { t } from "../../lib/words.js";
 import { changeDeck } from "./real-cards.js";
 import { FATES, KINDS, ONE, icons, isBlank, pair, picture, title } from "./face.js";
@@ -97,7 +97,7 @@ function cardDialog(screen, heading, wanted, body, more = () => false) {
     return made;
   }
   const present = body(send, () => dialog.render());
-  const dialog = openDialog(heading, ({ close }) => {
+  const dialog = screen.openDialog(heading, ({ close }) => {
     if (open && !sending && !(screen.view.details?.cards && wanted(screen.view))) {
       open = false;
       queueMicrotask(close);
@@ -223,8 +223,8 @@ const correctLot = (screen, card) =>
   correction(screen, t("cards-picker.lot-shows"), lotForm, card, (lot) => ({ do: "describe-lot", lot }));
 
 /** Pictures to choose from, each with a caption that tells like cards apart. */
-function gallery(heading, tiles) {
-  openDialog(heading, ({ close }) => ({
+function gallery(screen, heading, tiles) {
+  screen.openDialog(heading, ({ close }) => ({
     template: "processing-gallery",
     tiles: tiles.map(({ card, caption, run }) => ({ key: card.id, caption, picture: picture(card), run: () => (close(), run()) })),
   }));
@@ -233,7 +233,7 @@ function gallery(heading, tiles) {
 const beltTiles = ({ game, details }, run) =>
   game.belt.map(({ slot, card }) => ({ card: details.lots[card], caption: t("cards-picker.slot", { slot }), run: () => run(slot, details.lots[card]) }));
 
-export const chooseSlot = (screen) => gallery(t("cards-picker.which-slot"), beltTiles(screen.view, (slot) => notThisCard(screen, slot, true)));
+export const chooseSlot = (screen) => gallery(screen, t("cards-picker.which-slot"), beltTiles(screen.view, (slot) => notThisCard(screen, slot, true)));
 
 export async function chooseWrongLot(screen) {
   const lists = await attempt(screen.api.get("/cards"));
@@ -246,7 +246,7 @@ export async function chooseWrongLot(screen) {
   };
   const tile = (caption) => (card) => ({ card, caption: caption(card.id), run: () => correctLot(screen, card) });
   const known = lists.lots.filter((card) => !isBlank(card));
-  gallery(t("cards-picker.which-lot-wrong"), [
+  gallery(screen, t("cards-picker.which-lot-wrong"), [
     ...beltTiles(screen.view, (_, card) => correctLot(screen, card)),
     ...known.filter((card) => !placed.includes(card.id)).map(tile(where)),
     ...among(known, lists.in_deck).filter((card) => placed.includes(card.id)).slice(0, MOST_SHOWN).map(tile(() => t("cards-picker.in-deck"))),
@@ -322,12 +322,12 @@ const correctAgenda = (screen, card) =>
 export function checkAgendas(screen) {
   const { game, details } = screen.view;
   const tile = ({ seat, agenda }) => ({ card: agenda, caption: nameOf(game, seat), run: () => correctAgenda(screen, agenda) });
-  gallery(t("cards-picker.tap-if-wrong"), (details.cards.unchecked ?? []).map(tile));
+  gallery(screen, t("cards-picker.tap-if-wrong"), (details.cards.unchecked ?? []).map(tile));
 }
 
 export async function chooseWrongAgenda(screen) {
   const lists = await attempt(screen.api.get("/cards"));
   if (!lists) return;
   const tile = (card) => ({ card, caption: lists.shown_by[card.id], run: () => correctAgenda(screen, card) });
-  gallery(t("cards-picker.which-agenda-wrong"), among(lists.agendas, lists.shown).filter((card) => !isBlank(card)).map(tile));
+  gallery(screen, t("cards-picker.which-agenda-wrong"), among(lists.agendas, lists.shown).filter((card) => !isBlank(card)).map(tile));
 }

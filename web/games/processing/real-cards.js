@@ -1,6 +1,6 @@
 // Real cards at a screen: the flip, the face that was just flipped, and the table's questions about cards.
 
-import { attempt, confirmed, say } from "../../lib/ui.js";
+import { attempt, say } from "../../lib/ui.js";
 import { t } from "../../lib/words.js";
 import { FATES, icons, picture } from "./face.js";
 import { lazily, nameOf } from "./pieces.js";
@@ -43,7 +43,7 @@ export async function changeDeck(screen, part) {
   const deck = part ? lobby.decks.find((each) => each.label_part === part)?.name : "my-box";
   if (!deck) return say(t("real-cards.no-such-deck"), "refusal");
   const begun = details.last_vote || game.round > 1 || game.phase === "pick" || details.cards.sent;
-  if (begun && !(await confirmed(t("real-cards.start-again-title", { deck }), t("real-cards.start-again-text"), t("real-cards.start-again")))) return;
+  if (begun && !(await screen.confirmed(t("real-cards.start-again-title", { deck }), t("real-cards.start-again-text"), t("real-cards.start-again")))) return;
   const { settings } = lobby.games.find((each) => each.name === "processing");
   const cards = { deck, box: deck === "starter" ? "printed" : "own", lots: "scanned", agendas: "scanned" };
   await attempt(screen.api.post("/games", { ...settings, ...cards, game: "processing", overseer: game.overseer, abandon: true }));

@@ -1,6 +1,6 @@
 // Why a score is what it is, and every reveal so far.
 
-import { attempt, openDialog } from "../../lib/ui.js";
+import { attempt } from "../../lib/ui.js";
 import { t } from "../../lib/words.js";
 import { title } from "./face.js";
 import { players } from "./pieces.js";
@@ -27,5 +27,5 @@ export async function explain(screen, seat) {
   const scores = await attempt(screen.api.get("/scores"));
   if (!scores) return;
   const body = account(scores, screen.view, screen, seat);
-  openDialog(t("scores.title", { name: body.name }), () => body);
+  screen.openDialog(t("scores.title", { name: body.name }), () => body);
 }

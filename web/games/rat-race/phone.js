@@ -1,6 +1,6 @@
 // A player's own part: what to do now, and the means to do it. A guest follows the story, and applauds.
 
-import { attempt, confirmed } from "../../lib/ui.js";
+import { attempt } from "../../lib/ui.js";
 import { t } from "../../lib/words.js";
 import { draft } from "./drafts.js";
 import { card, cast, cheers, chooseSchema, latestEnding, nameOf, pressable, progress, realJob, skip, stage, suggestionCard, untold } from "./table.js";
@@ -38,7 +38,7 @@ function writing(screen, move, spoken, kept) {
     submit: (event) => send({ ...move, text: event.target.elements.words.value }),
     async skip(event) {
       const blank = !event.target.form.elements.words.value.trim();
-      if (blank || (await confirmed(t("rat-parts.drop-question"), wording("dropping"), t("rat-parts.drop-yes")))) await send(spoken);
+      if (blank || (await screen.confirmed(t("rat-parts.drop-question"), wording("dropping"), t("rat-parts.drop-yes")))) await send(spoken);
     },
   };
 }

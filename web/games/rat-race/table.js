@@ -1,6 +1,6 @@
 // What the phone and the display both show: the stage, its cards and the cast.
 
-import { attempt, choose, openDialog } from "../../lib/ui.js";
+import { attempt } from "../../lib/ui.js";
 import { t } from "../../lib/words.js";
 
 const LIAISON_TOKENS = 7;
@@ -94,7 +94,7 @@ export function realJob({ game, details }, screen, editor) {
 }
 
 function askForJob(screen, seat, job) {
-  openDialog(t("rat-race.real-job"), ({ close }) => ({
+  screen.openDialog(t("rat-race.real-job"), ({ close }) => ({
     template: "rat-race-job-form",
     job,
     submit: async ({ target }) => (await screen.move({ do: "name-job", seat, text: target.elements.job.value })) && close(),
@@ -112,5 +112,5 @@ export async function chooseSchema(screen, seat) {
   const { schemas } = (await attempt(screen.api.get("/cards"))) ?? {};
   const move = seat === screen.view.you?.seat ? screen.move : screen.moveForTable;
   const choice = ({ id, said: [name, text] }) => ({ label: name || text, hint: name && text, run: () => move({ do: "choose", seat, card: id }) });
-  if (schemas) choose(t("rat-race.choose-a-schema"), schemas.map(choice));
+  if (schemas) screen.choose(t("rat-race.choose-a-schema"), schemas.map(choice));
 }

@@ -1,6 +1,5 @@
 // Every row of a long game, a page at a time, so that any cell can be corrected.
 
-import { openDialog } from "../../lib/ui.js";
 import { t } from "../../lib/words.js";
 import { entries, grid, rulesOf, standings } from "./pad.js";
 
@@ -10,7 +9,7 @@ export function openAllRows(screen) {
   const phase = screen.view.game.phase;
   let known = [];
   let back = 0;
-  openDialog(t("pad.all-rows"), (dialog) => {
+  screen.openDialog(t("pad.all-rows"), (dialog) => {
     const { view } = screen;
     if (view.table.game !== "scoreboard" || view.game.phase !== phase) {
       queueMicrotask(dialog.close);

@@ -1,6 +1,5 @@
 // The keypad. It asks for one number after another, each of which may be a sum.
 
-import { openDialog } from "../../lib/ui.js";
 import { t } from "../../lib/words.js";
 import { figure, rowName, rulesOf, secondName, signed } from "./pad.js";
 import { MOST, readSum } from "./sums.js";
@@ -16,7 +15,7 @@ export function openKeypad(screen, entries) {
   let typed = "";
   let refused = false;
 
-  openDialog(t("keypad.title"), (dialog) => {
+  screen.openDialog(t("keypad.title"), (dialog) => {
     const { table, game, details, you } = screen.view;
     const isIn = ({ row, side }) => details.rows.find((each) => each.row === row)?.entered.includes(side);
     while (table.game_id === gameId && entries[at]?.missing && isIn(entries[at])) [at, typed, refused] = [at + 1, "", false];

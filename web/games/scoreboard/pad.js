@@ -1,6 +1,5 @@
 // What the phone, the display and the recap all draw: the sides, their cells and the headline.
 
-import { confirmed } from "../../lib/ui.js";
 import { load } from "../../lib/dom.js";
 import { t } from "../../lib/words.js";
 
@@ -167,12 +166,12 @@ export function actions({ game, details }, screen, sides) {
   /** Asks first if somebody's score for that row is not in. */
   const closing = (row, move, yes) => async () => {
     const names = row ? missing(row).filter(({ side }) => row.cells[side] === null).flatMap((side) => side.names) : [];
-    if (!names.length || (await confirmed(t("pad.not-all-in"), t("pad.nothing-from", { names }), yes))) await screen.move(move);
+    if (!names.length || (await screen.confirmed(t("pad.not-all-in"), t("pad.nothing-from", { names }), yes))) await screen.move(move);
   };
   const finish = async () => {
     const { prompt } = screen.view;
     const warning = t(shape === "categories" && wanted.length ? "pad.finish-blanks" : "pad.finish-warning");
-    if ((await confirmed(t("pad.finish-question"), warning, t("pad.finish-yes"))) && prompt === screen.view.prompt) await screen.move({ do: "finish" });
+    if ((await screen.confirmed(t("pad.finish-question"), warning, t("pad.finish-yes"))) && prompt === screen.view.prompt) await screen.move({ do: "finish" });
   };
 
   const next = details.rows.find(({ secret }) => secret);

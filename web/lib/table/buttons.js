@@ -1,6 +1,5 @@
 // What a shared screen says about the players' keys: a buzzer's colours, and this machine's own keyboard.
 
-import { openDialog } from "../ui.js";
 import { t } from "../words.js";
 import { keysAreButtons, takeKeys } from "./keys.js";
 
@@ -18,7 +17,7 @@ function toggleKeyboard(screen) {
     keysAreButtons.set("on");
     const rows = KEYBOARD.map((row, at) => ({ seat: at + 1, name: t(`common.seat-${at + 1}`), caps: row.split(" ") }));
     const roles = ["next", "process", "probe", "free", "doubler"].map((key) => t(`buttons.key-${key}`));
-    openDialog(t("buttons.keyboard-title"), () => ({ template: "keyboard-keys", rows, roles }));
+    screen.openDialog(t("buttons.keyboard-title"), () => ({ template: "keyboard-keys", rows, roles }));
   }
   screen.render();
 }
@@ -29,7 +28,7 @@ export function present({ table }, screen) {
   return {
     template: "buttons",
     buzzers: table.buzzers.length > 0 && (table.playing || !table.game) && keys,
-    explain: () => void openDialog(t("buttons.buzzer-title"), () => ({ template: "buzzer-keys", keys })),
+    explain: () => void screen.openDialog(t("buttons.buzzer-title"), () => ({ template: "buzzer-keys", keys })),
     keyboard: local && !table.game && !table.buzzers.length,
     on: Boolean(keysAreButtons.get()),
     toggle: () => toggleKeyboard(screen),

@@ -3,7 +3,7 @@
 import { client, pause } from "../api.js";
 import { claimSeat } from "../claims.js";
 import { Screen, stayInGame } from "../screen.js";
-import { WATCHING, attempt, choose, confirmed, hushToasts, say } from "../ui.js";
+import { WATCHING, attempt, hushToasts, say } from "../ui.js";
 import { t } from "../words.js";
 import { askForPin } from "./pins.js";
 
@@ -30,7 +30,7 @@ export function lend(screen) {
   const choices = table.seats
     .filter(({ seat }) => seat !== you.seat)
     .map((guest) => ({ icon: `seat${guest.seat}`, label: guest.name, run: () => screen.stop({ owner, guest }) }));
-  if (choices.length) choose(t("lending.who-needs-it"), choices, t("lending.what-happens"));
+  if (choices.length) screen.choose(t("lending.who-needs-it"), choices, t("lending.what-happens"));
   else say(t("lending.nobody-else"), "refusal");
 }
 
@@ -110,7 +110,7 @@ class SharedPhone {
       if (!error) return { api };
       pad.fault = error.status === 401 ? t("lending.wrong-pin") : error.said;
       const drop = async () => {
-        if (!(await confirmed(t("lending.drop-title", { name }), t("lending.drop-text"), t("lending.drop-yes")))) return;
+        if (!(await pad.confirmed(t("lending.drop-title", { name }), t("lending.drop-text"), t("lending.drop-yes")))) return;
         this.keep({ [seat]: undefined });
         pad.stop();
       };

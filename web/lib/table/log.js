@@ -1,6 +1,6 @@
 // The table log: what the table has been told during this game.
 
-import { attempt, openDialog } from "../ui.js";
+import { attempt } from "../ui.js";
 import { language, t } from "../words.js";
 
 const clock = new Intl.DateTimeFormat(language, { hour: "numeric", minute: "2-digit" });
@@ -10,7 +10,7 @@ export async function showLog(screen) {
   let log = await attempt(read());
   if (!log) return;
   const opened = String(screen.view.table.log);
-  const dialog = openDialog(t("log.title"), () => {
+  const dialog = screen.openDialog(t("log.title"), () => {
     const now = String(screen.view.table.log);
     if (now !== opened) log = screen.fetched("log", read, `${screen.view.table.game_id} ${now}`) ?? log;
     screen.readWarnings();

@@ -3,31 +3,32 @@
 import { tableCode } from "../api.js";
 import { closing } from "../dialogs.js";
 import { loadPart } from "../screen.js";
-import { attempt, choose, confirmed, openDialog, speak } from "../ui.js";
+import { attempt, speak } from "../ui.js";
 import { t } from "../words.js";
 
 const PAGES = { "/": "phone", "/display": "display", "/decks": "decks", "/history": "history", "/hardware": "hardware", "/host": "host" };
 
 export async function showRules(screen, game) {
   const present = await loadPart(game, "rules");
-  openDialog(t("menu.how-to-play"), () => ({ template: `${game}-rules`, ...present?.(screen.view, screen) }));
+  screen.openDialog(t("menu.how-to-play"), () => ({ template: `${game}-rules`, ...present?.(screen.view, screen) }));
 }
 
 export async function invite(screen) {
   const about = await attempt(screen.api.get("/table"));
-  if (about) openDialog(t("page.invite"), () => ({ template: "invite", site: new URL(about.link).host, ...about }));
+  if (about) screen.openDialog(t("page.invite"), () => ({ template: "invite", site: new URL(about.link).host, ...about }));
 }
 
 /** In mid-game the seat stays, and may go to a bot. */
-async function leave({ api, view }, { seat, name }) {
+async function leave(screen, { seat, name }) {
+  const { api, view } = screen;
   const go = (bot) => attempt(api.post(`/seats/${seat}/leave`, { bot }));
   const title = seat === view.you?.seat ? t("menu.leave-title") : t("menu.leave-for-title", { name });
-  if (!view.table.playing) return (await confirmed(title, t("menu.leave-text"), t("menu.leave"))) && go(false);
+  if (!view.table.playing) return (await screen.confirmed(title, t("menu.leave-text"), t("menu.leave"))) && go(false);
   const choices = [
     view.table.takes_bots && { icon: "bot", label: t("menu.leave-to-bot"), run: () => go(true) },
     { icon: `seat${seat}`, label: t("menu.leave-open"), run: () => go(false) },
   ];
-  choose(title, choices.filter(Boolean), t("menu.leave-in-game"));
+  screen.choose(title, choices.filter(Boolean), t("menu.leave-in-game"));
 }
 
 /** Who plays each seat: its person, a bot, or someone who comes late. */
@@ -44,7 +45,7 @@ function changeStaff(screen) {
       !vacant && !phone && choice(t("menu.leave-for", { name }), () => leave(screen, sitter)),
     ];
   });
-  choose(t("menu.staff-title"), choices.filter(Boolean), t("menu.staff-text"));
+  screen.choose(t("menu.staff-title"), choices.filter(Boolean), t("menu.staff-text"));
 }
 
 async function renewCode(screen) {
@@ -53,9 +54,9 @@ async function renewCode(screen) {
 }
 
 /** An item that asks first. */
-const askingFirst = (label, title, warning, call) => ({
+const askingFirst = (screen, label, title, warning, call) => ({
   label,
-  run: async () => (await confirmed(title, warning, label)) && attempt(call()),
+  run: async () => (await screen.confirmed(title, warning, label)) && attempt(call()),
 });
 
 function gameItems(screen, own) {
@@ -66,13 +67,13 @@ function gameItems(screen, own) {
     { label: t("menu.how-to-play"), run: () => showRules(screen, table.game) },
     ...(own?.(screen.view, screen) ?? []),
     staffed && { label: t("menu.staff"), run: () => changeStaff(screen) },
-    askingFirst(t("menu.put-away"), t("menu.put-away-title"), kept, () => screen.api.delete("/games/live")),
+    askingFirst(screen, t("menu.put-away"), t("menu.put-away-title"), kept, () => screen.api.delete("/games/live")),
   ];
 }
 
-function chooseLanguage(languages) {
+function chooseLanguage(screen, languages) {
   const choices = Object.entries(languages).map(([code, label]) => ({ label, run: () => speak(code) }));
-  choose(t("menu.language"), choices);
+  screen.choose(t("menu.language"), choices);
 }
 
 function tableItems(screen, about, languages) {
@@ -81,11 +82,11 @@ function tableItems(screen, about, languages) {
   return [
     { label: t("page.invite"), run: () => invite(screen) },
     { label: t("menu.connect-tv"), run: screen.opener("tv", "connectTv") },
-    Object.keys(languages).length > 1 && { label: t("menu.language"), run: () => chooseLanguage(languages) },
+    Object.keys(languages).length > 1 && { label: t("menu.language"), run: () => chooseLanguage(screen, languages) },
     screen.lend && { label: t("menu.lend"), run: screen.lend },
     me && { label: t("menu.leave"), run: () => leave(screen, me) },
-    askingFirst(t("menu.renew"), t("menu.renew-title"), t("menu.renew-text"), () => renewCode(screen)),
-    about?.shuts_down && askingFirst(t("menu.shut-down"), t("menu.shut-down-title"), t("menu.shut-down-text"), () => api.post("/table/shutdown")),
+    askingFirst(screen, t("menu.renew"), t("menu.renew-title"), t("menu.renew-text"), () => renewCode(screen)),
+    about?.shuts_down && askingFirst(screen, t("menu.shut-down"), t("menu.shut-down-title"), t("menu.shut-down-text"), () => api.post("/table/shutdown")),
   ];
 }
 
@@ -103,7 +104,7 @@ export async function showMenu(screen) {
     .filter(([href]) => href !== location.pathname)
     .map(([href, page]) => ({ href, label: t(`menu.page-${page}`), target: "_top" }));
 
-  openDialog(t("page.menu"), (dialog) => {
+  screen.openDialog(t("page.menu"), (dialog) => {
     const group = (heading, items) => ({
       key: heading.say,
       heading,

@@ -11,7 +11,7 @@ const LENGTH = 4;
  */
 export async function askForPin({ page, api }, { seat, name, choosing, advice, take }) {
   const screen = new Screen(api, { onBack: () => screen.stop() });
-  const pad = { digits: "", first: null, offers: [], render: screen.render, stop: (result) => screen.stop(result) };
+  const pad = { digits: "", first: null, offers: [], render: screen.render, confirmed: screen.confirmed, stop: (result) => screen.stop(result) };
 
   function submit() {
     const { first, digits } = pad;

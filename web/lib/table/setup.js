@@ -1,12 +1,12 @@
 // Choosing a game and its settings.
 
 import { loadPart } from "../screen.js";
-import { SEATS, attempt, openDialog, seatColour } from "../ui.js";
+import { SEATS, attempt, seatColour } from "../ui.js";
 import { t } from "../words.js";
 
 /** With no `colour` to go by, a name is needed. */
-function askName(title, colour, seat) {
-  const { backdrop } = openDialog(title, ({ close }) => ({
+function askName(screen, title, colour, seat) {
+  const { backdrop } = screen.openDialog(title, ({ close }) => ({
     template: "seat-player",
     colour,
     submit: async (event) => (await attempt(seat(event.target.elements.player.value))) && close(),
@@ -14,13 +14,13 @@ function askName(title, colour, seat) {
   backdrop.querySelector("input").focus();
 }
 
-export function seatPlayer({ api }, seat) {
+export function seatPlayer(screen, seat) {
   const colour = seatColour(seat);
-  askName(t("setup.who-sits", { colour }), colour, (name) => api.post("/seats", { seat, name, phone: false }));
+  askName(screen, t("setup.who-sits", { colour }), colour, (name) => screen.api.post("/seats", { seat, name, phone: false }));
 }
 
-export function takeOver({ api }, { seat, name }) {
-  askName(t("setup.who-takes-over", { name }), null, (name) => api.put(`/seats/${seat}/bot`, { on: false, name }));
+export function takeOver(screen, { seat, name }) {
+  askName(screen, t("setup.who-takes-over", { name }), null, (name) => screen.api.put(`/seats/${seat}/bot`, { on: false, name }));
 }
 
 /** The option that the values agree with, or else the first. A field that is `asked` has none until that setting is given. */
@@ -82,7 +82,7 @@ export async function setUp(screen) {
   const changes = {};
   let game = lobby.last;
 
-  openDialog(t("page.set-up"), (dialog) => {
+  screen.openDialog(t("page.set-up"), (dialog) => {
     const { table } = screen.view;
     if (table.playing) queueMicrotask(dialog.close);
     // What is on offer depends on who is seated.

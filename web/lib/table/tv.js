@@ -1,9 +1,9 @@
 // Lets a TV in, by the four digits that it shows.
 
-import { attempt, openDialog, say } from "../ui.js";
+import { attempt, say } from "../ui.js";
 import { t } from "../words.js";
 
-export async function connectTv({ api }) {
+export async function connectTv({ api, openDialog }) {
   const about = await attempt(api.get("/table"));
   if (!about) return;
   async function submit(event) {

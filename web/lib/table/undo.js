@@ -2,7 +2,7 @@
 
 import { closing } from "../dialogs.js";
 import { loadPart } from "../screen.js";
-import { attempt, openDialog } from "../ui.js";
+import { attempt } from "../ui.js";
 import { loadAreasIn, t } from "../words.js";
 
 export async function askToUndo(screen) {
@@ -10,7 +10,7 @@ export async function askToUndo(screen) {
   if (!preview) return;
   await loadAreasIn(JSON.stringify(preview));
   const [step, ...costs] = preview.said;
-  openDialog(t("undo.title"), (dialog) => ({
+  screen.openDialog(t("undo.title"), (dialog) => ({
     template: "undo",
     step,
     costs,

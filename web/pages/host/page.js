@@ -7,7 +7,7 @@ import { settings } from "./settings.js";
 import { wifi } from "./wifi.js";
 import { PATIENCE_MS, client, pause, tableCode } from "../../lib/api.js";
 import { load, mount, refocus } from "../../lib/dom.js";
-import { ready } from "../../lib/ui.js";
+import { openDialog, ready } from "../../lib/ui.js";
 import { t } from "../../lib/words.js";
 
 const POLL_MS = 1500;
@@ -25,7 +25,7 @@ function home() {
     site: new URL(link).host,
     code,
     network: wifi?.name,
-    connectTv: async () => (await load("/web/lib/table/tv")).connectTv({ api: client(code) }),
+    connectTv: async () => (await load("/web/lib/table/tv")).connectTv({ api: client(code), openDialog }),
     subjects: names.map((name) => ({ key: name, title: t(`office.title-${name}`), about: t(`office.about-${name}`) })),
   };
 }

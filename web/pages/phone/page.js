@@ -3,7 +3,7 @@
 import { client, playerName, seatToken, stored } from "../../lib/api.js";
 import { load } from "../../lib/dom.js";
 import { Screen, loadPart } from "../../lib/screen.js";
-import { SEATS, attempt, confirmed, enter, say, seatColour } from "../../lib/ui.js";
+import { SEATS, attempt, enter, say, seatColour } from "../../lib/ui.js";
 import { t, words } from "../../lib/words.js";
 
 const CLAIMS = "/web/lib/claims.js";
@@ -58,7 +58,7 @@ function joining({ table }, screen) {
       status: who ?? t(table.playing ? "seating.free-next-game" : "seating.free"),
       phoneless,
       async sit() {
-        const sure = !sitter?.phone || (await confirmed(t("seating.is-it-yours", { name }), t("seating.has-a-phone"), t("seating.ask")));
+        const sure = !sitter?.phone || (await screen.confirmed(t("seating.is-it-yours", { name }), t("seating.has-a-phone"), t("seating.ask")));
         if (sure) await sit(screen, { seat, name: playerName.get() });
       },
     };
