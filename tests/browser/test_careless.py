@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from tests.browser.careless import walk
+from tests.browser.careless.gestures import walk
 
 
 @pytest.mark.parametrize("seed", [int(each) for each in os.environ.get("CARELESS_SEEDS", "1").split()])

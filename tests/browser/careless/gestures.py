@@ -4,7 +4,6 @@ It checks that no gesture makes two moves, that the screens agree with the table
 wrong page, and that every state has a way on. A seed fixes the choices, but not the deal or the timing.
 """
 
-import json
 import math
 import random
 import re
@@ -14,6 +13,8 @@ from pathlib import Path
 
 from companion.language.catalogue import words
 from companion.server.auth import GUESS_SECONDS
+from tests.browser.careless.checks import Checks
+from tests.browser.careless.phones import Phone, pin_of
 from tests.browser.playing import TABLET, tap
 from tests.support.served import wait_until
 
@@ -29,52 +30,25 @@ AVOIDED = re.compile(r"Renew|Shut down|Language|Put the game away|Remove|Add |Pr
 DOUBLE_TAP_MS = 450
 # A page tries its PIN again as its loan ends, which counts as a guess, and these phones share one address.
 LOANS_A_MINUTE = 4
-SPY = Path(__file__).with_suffix(".js").read_text()
-
-
-def pin_of(seat):
-    return str(seat) * 4
-
-
-class Phone:
-    def __init__(self, page, seat):
-        self.page, self.seat = page, seat
-        self.unlocked = None  # The seat whose PIN was last typed here.
-
-    def kept(self, name):
-        return self.page.evaluate("(name) => localStorage[`companion.${name}.phone`]", name)
-
-    def credentials(self):
-        token, loans = self.kept("seat"), json.loads(self.kept("guests") or "{}")
-        owner = loans.pop("owner", None)
-        guests = [f"{each}.{pin_of(seat)}" for seat, each in loans.items()]
-        return [*guests, *([f"{token}.{pin_of(owner)}"] if owner else []), *([token] if token else [])]
-
-    def has(self, selector):
-        return self.page.locator(selector).count() > 0
-
-    def seat_shown(self, within):
-        icons = self.page.locator(f'{within} [icon^="seat"]')
-        found = icons.evaluate_all("(icons) => icons.map((each) => each.getAttribute('icon'))")
-        return int(found[0][-1]) if found else None
+SPY = Path(__file__).with_name("spy.js").read_text()
 
 
 class CarelessTable:
     def __init__(self, screens, server, seed):
-        self.screens, self.server, self.rng = screens, server, random.Random(seed)
-        self.phones = [Phone(screens.phone(seat, NAMES[seat], script=SPY), seat) for seat in (1, 2, 3)]
+        self.server, self.rng = server, random.Random(seed)
+        self.phones = [
+            Phone(screens.phone(seat, NAMES[seat], script=SPY), seat, server) for seat in (1, 2, 3)
+        ]
         self.display = screens.display(TABLET, script=SPY)
-        self.pages = [*(each.page for each in self.phones), self.display]
         self.scripts_token = server.ok("POST", "/api/seats", {"seat": SCRIPTED, "name": NAMES[SCRIPTED]})[
             "token"
         ]
         self.done, self.story = Counter(), []
-        self._refused, self._typed, self._made_public = set(), {}, set()
+        self.checks = Checks(screens, server, self.phones, self.display, self.scripts_token)
         self._loans = [-math.inf] * LOANS_A_MINUTE
         screens.allow(*(f"status of {status}" for status in (400, 401, 403, 409)))
 
     def play(self, game, steps):
-        self._typed, self._made_public = {}, set()
         gestures = {self.tap: 8, self.double_tap: 7, self.tap_during_change: 3, self.move_on: 7, self.undo: 2}
         gestures |= {self.reload: 1, self.go_back: 2, self.lend: 1, self.claim: 1, self.type: 1}
         # Each comes at least once, however short the walk.
@@ -95,7 +69,7 @@ class CarelessTable:
             self._get_back_in(phone)
             gesture(phone)
             self.done[gesture.__name__] += 1
-            self.check()
+            self.checks.check()
         self._finish()
 
     # Gestures
@@ -136,7 +110,7 @@ class CarelessTable:
     def double_tap_a_lot(self, _):
         while self.server.view()["game"]["phase"] == "draft":
             self._make_a_move()
-        self.check()
+        self.checks.check()
         lot = self.display.locator('.lot[aria-disabled="false"]:not([data-deaf])').first
         box = lot.bounding_box()
         self.display.evaluate("careless.forget()")
@@ -182,7 +156,7 @@ class CarelessTable:
         box = phone.page.locator("main textarea:visible")
         if box.count() and not phone.has("dialog"):
             text = f"secret-{len(self.story)}-x"
-            self._typed[text] = phone.seat_shown(".bar")
+            self.checks.typed[text] = phone.seat_shown(".bar")
             box.first.fill(text)
 
     def lend(self, phone):
@@ -194,14 +168,14 @@ class CarelessTable:
             tap(phone.page, "Menu")
             tap(phone.page, "Lend this phone")
             phone.page.locator(f'dialog button:has([icon="seat{self.rng.choice(guests).seat}"])').click()
-            phone.page.locator(".keypad").wait_for()
+            phone.page.locator(".pin-pad").wait_for()
             self._get_back_in(phone)
 
     def look_and_lend(self, phone):
         """What the owner has just looked at must be gone when the guest has the phone."""
         tap(phone.page, "Look at your")
         phone.page.locator(".agenda").first.wait_for()
-        self.check()
+        self.checks.check()
         self.lend(phone)
 
     def claim(self, phone):
@@ -212,111 +186,19 @@ class CarelessTable:
         phone.page.reload()
         self._get_back_in(phone, reloading=True)
 
-    # Checks
-
-    def check(self):
-        wait_until(lambda: self._agree(), "the screens to agree with the table")
-        secrets = self._secrets()
-        public = self.server.call("GET", "/api/view").body.decode()
-        told = {text for text in secrets if text in public}
-        assert not (told and told & self._secrets().keys()), f"The public view holds {told}."
-        shown = [(phone.page, self._may_show(phone)) for phone in self.phones]
-        for page, seat in [*shown, (self.display, None)]:
-            content = page.evaluate("careless.content()")
-            leaked = {text: owner for text, owner in secrets.items() if owner != seat and text in content}
-            self.done["own secrets seen"] += any(
-                owner == seat and text in content for text, owner in secrets.items()
-            )
-            # Bots may have revealed it since the hands were read.
-            assert not (leaked and leaked.items() & self._secrets().items()), (
-                f"Seat {seat}'s page shows {leaked}."
-            )
-            wait_until(lambda page=page: page.evaluate("careless.controls().length"), "a control on the page")
-        unexpected = [
-            each for each in self.screens.errors if not any(text in each for text in self.screens.allowed)
-        ]
-        assert not unexpected, unexpected
-
-    def _agree(self):
-        view = self.server.view()
-        table, text = view["table"], self.display.evaluate("document.body.textContent")
-        facts = [each["name"] for each in table["seats"] if each.get("claimed")]
-        if table["playing"] and not table["beat"] and "headline" in view["details"]:
-            facts.append(words(view["details"]["headline"]))
-        tools = (
-            "[...document.querySelectorAll('.tools button')].map((each) => each.getAttribute('aria-label'))"
-        )
-        expected = (table["can_undo"], table["can_redo"])
-        drawn = [page.evaluate(tools) for page in self.pages]
-        return (
-            all(fact in text for fact in facts)
-            and all(("Undo" in each, "Redo" in each) == expected for each in drawn if each)
-            and all(self._shows_the_belt(phone, view) for phone in self.phones)
-        )
-
-    def _shows_the_belt(self, phone, view):
-        table = view["table"]
-        if table["game"] != "processing" or table["beat"] or not phone.has(".tools"):
-            return True
-        if not phone.has(".handset"):
-            return not phone.seat_shown(".bar")
-        lots = view["game"]["belt"] if view["game"]["phase"] == "vote" else []
-        expected = [[lot["slot"], sum(lot["votes"].values())] for lot in lots]
-        return phone.page.evaluate("careless.belt()") == expected
-
-    def _may_show(self, phone):
-        seat = phone.seat_shown(".bar")
-        if phone.kept("guests"):
-            assert seat in (None, phone.unlocked, *([phone.seat] if not phone.has(".strip") else [])), (
-                "A seat opened with no PIN."
-            )
-        else:
-            assert seat in (None, phone.seat, phone.unlocked), "A phone shows another's seat."
-        return seat
-
-    def _secrets(self):
-        """Text that only one seat may see, and that seat."""
-        views = self._seats_views()
-        hands = {card["name"]: seat for seat, view in views.items() for card in view["you"].get("hand", ())}
-        known = {words(text): seat for text, seat in (hands | self._typed).items()}
-        public = self.server.call("GET", "/api/view").body.decode()
-        self._made_public |= {text for text in self._typed if text in public}
-        # Not by the public view, or a hand that leaked into it would count as revealed.
-        cards = self.server.call("GET", "/api/cards").json if hands else {}
-        self._made_public |= {
-            each["name"] for each in cards.get("agendas", ()) if each["id"] in cards["shown"]
-        }
-        return {text: seat for text, seat in known.items() if text not in self._made_public}
-
     # Ways on
 
-    def _seats_views(self):
-        views = {}
-        for secret in {
-            self.scripts_token,
-            *(each for phone in self.phones for each in phone.credentials()),
-        } - self._refused:
-            # The PIN of a loan that has ended would count as a guess, from the address that the phones share.
-            token, _, pin = secret.partition(".")
-            if pin and self.server.call("GET", "/api/view", secret=f"{token}-watching").status != 200:
-                continue
-            answer = self.server.call("GET", "/api/view", secret=secret)
-            if answer.status == 200:
-                seat = answer.json["you"]["seat"]
-                views[seat], self.server.tokens[seat] = answer.json, secret
-            elif pin:
-                self._refused.add(secret)  # Trying it again would count as guessing.
-        return views
-
     def _make_a_move(self):
-        moves = [(move, seat) for seat, view in sorted(self._seats_views().items()) for move in view["moves"]]
+        moves = [
+            (move, seat) for seat, view in sorted(self.checks.seats_views().items()) for move in view["moves"]
+        ]
         view = self.server.view()
         awaited = [each for each in moves if each[1] in (view["details"] or {}).get("awaited", ())]
         if view["table"]["game"] == "scoreboard":
             self.server.move({"do": "score", "player": self.rng.randint(1, 4), "track": "vp", "by": 1})
         elif moves:
             self.server.move(*self.rng.choice(awaited or moves))
-        self._secrets()
+        self.checks.secrets()
 
     def _press(self, page, label):
         """Taps it if it is there, once it can hear."""
@@ -341,7 +223,7 @@ class CarelessTable:
             nonlocal reloading
             if phone.has(".tools"):
                 return True
-            if phone.has(".keypad"):
+            if phone.has(".pin-pad"):
                 self._key_in(phone)
             elif phone.has(".holders"):
                 self._close_dialogs(page)
@@ -382,7 +264,7 @@ class CarelessTable:
     def _start(self, game):
         self._everyone_back()
         self.server.begin(game=game, abandon=True, **GAMES[game])
-        self._typed, self._made_public = {}, set()
+        self.checks.forget_secrets()
 
     def _finish(self):
         """Whatever the walk did, the game can still be played to its end."""
@@ -392,7 +274,7 @@ class CarelessTable:
             self.server.move({"do": "finish"})
         for _ in range(2000):
             if not self.server.view()["table"]["playing"]:
-                return self.check()
+                return self.checks.check()
             self._make_a_move()
         raise AssertionError("The game cannot be finished.")
 
@@ -404,6 +286,6 @@ def walk(screens, server, seed, steps):
             table.play(game, steps)
     except Exception as error:
         error.add_note("\n".join([f"Seed {seed}, after:", *table.story[-14:]]))
-        error.add_note("\n".join(f"--- {page.inner_text('body')[:700]!r}" for page in table.pages))
+        error.add_note("\n".join(f"--- {page.inner_text('body')[:700]!r}" for page in table.checks.pages))
         raise
-    return table.done
+    return table.done + Counter({"own secrets seen": table.checks.own_secrets_seen})
