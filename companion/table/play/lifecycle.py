@@ -14,7 +14,6 @@ from companion.games.protocol import RECORD_FORMAT, AnyGame, Header, Player, Sea
 from companion.history.past import Entrant, entrants, find
 from companion.history.past import settings as settings_of
 from companion.language.message import say
-from companion.names import fold_name
 from companion.records import lines
 from companion.records.journal import Reading
 from companion.records.timeline import Timeline, begin
@@ -26,20 +25,9 @@ from companion.table.play.lobby import Lobby
 from companion.table.play.match import Match, shuffle, with_deals
 from companion.table.screens.log import Handover
 from companion.table.screens.notices import Notices
-from companion.table.seats import credit
+from companion.table.seats import credit, lineup
 from companion.table.seats.seating import Seating, Sitter
 from companion.table.words import news, refuse
-
-
-def _returning(player: Entrant, match: Match) -> Sitter:
-    last = player.last
-    one_game = last.vacant and match.game.is_practice(match.opening)
-    return Sitter(last.name, match.id, bot=last.bot, game_id=match.id, vacant=last.vacant, one_game=one_game)
-
-
-def _playing_again(player: Entrant, since: int) -> Sitter:
-    bot = player.last.bot and player.last.vacant
-    return Sitter(player.last.name, since, bot=bot, vacant=bot)
 
 
 class Lifecycle:
@@ -92,7 +80,7 @@ class Lifecycle:
         """For whoever is seated. At an empty table, that game's players sit down again."""
         row, since = find(self._store, game_id), self._store.next_game_id()
         game = lines.find_game(self.games, row.game)
-        sitters = self._present() or {each.seat: _playing_again(each, since) for each in entrants(row)}
+        sitters = self._present() or lineup.playing_again(entrants(row), since)
         settings = self.lobby.suited(game, settings_of(self._store, row), list(sitters))
         return self._start(game, {**settings, "abandon": abandon}, sitters)
 
@@ -183,12 +171,7 @@ class Lifecycle:
     def displaced(self, game_id: int) -> list[str]:
         """The people whom resuming that game would sign out, unseat or leave out."""
         after = self._seats_on_resuming(Match.load(self._store, self.games, game_id))
-        return [
-            each.name
-            for seat, each in self._seating.sitters.items()
-            if not each.vacant
-            and not ((kept := after.get(seat)) and (kept.name, kept.key) == (each.name, each.key))
-        ]
+        return lineup.displaced(self._seating.sitters, after)
 
     def export(self, game_id: int) -> bytes | None:
         """The record, if this is the game on the table: the only one that has to be made final first."""
@@ -217,19 +200,10 @@ class Lifecycle:
         players = tuple(
             Player(seat, sitter.name) if each.seat == seat else each for each in match.opening.players
         )
-        entered = {each.seat: each for each in entrants(find(self._store, match.id))}
-        handover = credit.handover(match.timeline, seat, entered[seat].last)
-        # Until the end, when it is known who made most moves, a seat counts for the person who is playing it.
-        entered[seat] = (
-            Entrant(seat, last.player)
-            if last.player
-            else credit.credited(
-                entered[seat].with_last(last), [*self._handovers(seat), handover], match.timeline
-            )
+        entered, handover = credit.handed_over(
+            self._entrants(match), seat, last, self._handovers(), match.timeline
         )
-        renamed = stored.set_players(
-            match.id, list(entered.values()), replace(match.opening, players=players)
-        )
+        renamed = stored.set_players(match.id, entered, replace(match.opening, players=players))
         self._seating.put(seat, sitter, *renamed)
         if players != match.opening.players:
             self.match = Match.load(self._store, self.games, match.id)
@@ -243,13 +217,9 @@ class Lifecycle:
         match = self.live()
         if not match.game.progress(timeline.state).over:
             return []
-        handovers = {each.seat: self._handovers(each.seat) for each in match.opening.players}
-        if not any(handovers.values()):
+        if not (handovers := self._handovers()):
             return []
-        entered = [
-            credit.credited(each, own, timeline) if (own := handovers[each.seat]) else each
-            for each in entrants(find(self._store, match.id))
-        ]
+        entered = credit.at_the_end(self._entrants(match), handovers, timeline)
         return stored.set_players(match.id, entered, match.opening)
 
     def leavers(self) -> dict[int, Sitter]:
@@ -257,8 +227,7 @@ class Lifecycle:
         empty = self._missing() - self._seating.sitters.keys()
         if not (empty and self.match and (row := self._store.game(self.match.id))):
             return {}
-        were = {each.seat: _returning(each, self.match) for each in entrants(row) if each.seat in empty}
-        return {seat: each for seat, each in were.items() if not each.stays}
+        return lineup.leavers(self.match, (each for each in entrants(row) if each.seat in empty))
 
     def settle_leavers(self) -> None:
         """The seat of a player who left is kept only while their game goes on, as it does after an undo."""
@@ -273,35 +242,17 @@ class Lifecycle:
         players = self.match.timeline.header.players if self.match else ()
         return {each.seat for each in players if not self.match_of(each.seat)}
 
-    def _handovers(self, seat: int) -> list[Handover]:
-        return [
-            each.handover
-            for each in self._notices.log.entries
-            if each.handover and each.handover.seat == seat
-        ]
+    def _entrants(self, match: Match) -> list[Entrant]:
+        return entrants(find(self._store, match.id))
+
+    def _handovers(self) -> list[Handover]:
+        return [each.handover for each in self._notices.log.entries if each.handover]
 
     def _present(self) -> dict[int, Sitter]:
         return {seat: each for seat, each in self._seating.sitters.items() if each.stays}
 
     def _seats_on_resuming(self, match: Match) -> dict[int, Sitter | None]:
-        """A phone keeps its seat only if it was in that game, as the seat's secrets come with it."""
-        players, sitters = entrants(find(self._store, match.id)), self._seating.sitters
-        names = {fold_name(each.last.name) for each in players}
-        # A player who has since sat down elsewhere gets up, so that they can ask for their old seat.
-        seated: dict[int, Sitter | None] = {
-            seat: None for seat, each in sitters.items() if fold_name(each.name) in names
-        }
-        for player in players:
-            sitter, last = sitters.get(player.seat), player.last
-            if not sitter or not (
-                sitter.game_id == match.id
-                or ((sitter.name, sitter.vacant) == (last.name, last.vacant) and sitter.since <= match.id)
-            ):
-                sitter = _returning(player, match)
-            elif not (sitter.vacant or last.vacant):
-                sitter = replace(sitter, bot=last.bot)
-            seated[player.seat] = replace(sitter, game_id=match.id)
-        return seated
+        return lineup.on_resuming(match, self._entrants(match), self._seating.sitters)
 
     def _last_deck_updates(self) -> Sequence[DeckUpdate]:
         """Cards that a finished game never showed. An undo would make them secret again, so they wait."""

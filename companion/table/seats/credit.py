@@ -9,7 +9,7 @@ from companion.table.screens.log import Handover
 from companion.table.words import bot_name
 
 
-def handover(timeline: Timeline, seat: int, last: Occupant) -> Handover:
+def _handover(timeline: Timeline, seat: int, last: Occupant) -> Handover:
     made = [move for move in timeline.moves if timeline.game.access(move) is not Access.DEALER]
     own = sum(getattr(move, "seat", None) == seat for move in made)
     return Handover(seat, last.player, own, len(made), last.bot)
@@ -21,9 +21,32 @@ def entered(seat: int, last: Occupant, person: str | None) -> Entrant:
     return Entrant(seat, name, bot=not person).with_last(last)
 
 
-def credited(entrant: Entrant, handovers: Sequence[Handover], timeline: Timeline) -> Entrant:
+def handed_over(
+    players: Sequence[Entrant], seat: int, last: Occupant, earlier: Sequence[Handover], timeline: Timeline
+) -> tuple[list[Entrant], Handover]:
+    """The players once `last` has taken the seat, and what the log must keep of that."""
+    before = next(each for each in players if each.seat == seat)
+    handover = _handover(timeline, seat, before.last)
+    # Until the end, when it is known who made most moves, a seat counts for the person who is playing it.
+    after = (
+        Entrant(seat, last.player)
+        if last.player
+        else _credited(before.with_last(last), [*earlier, handover], timeline)
+    )
+    return [after if each is before else each for each in players], handover
+
+
+def at_the_end(
+    players: Sequence[Entrant], handovers: Sequence[Handover], timeline: Timeline
+) -> list[Entrant]:
+    changed = {each.seat for each in handovers}
+    return [_credited(each, handovers, timeline) if each.seat in changed else each for each in players]
+
+
+def _credited(entrant: Entrant, handovers: Sequence[Handover], timeline: Timeline) -> Entrant:
     """The person who made most of the seat's moves or, where moves belong to no seat, was there for most."""
-    turns = [*handovers, handover(timeline, entrant.seat, entrant.last)]
+    turns = [each for each in handovers if each.seat == entrant.seat]
+    turns.append(_handover(timeline, entrant.seat, entrant.last))
     had_bot = any(each.bot for each in turns)
     made: dict[str, tuple[int, int]] = {}
     for person, own, played in _turns(turns):
