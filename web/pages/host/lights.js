@@ -8,7 +8,6 @@ import { t } from "../../lib/words.js";
 const SHOWS = ["lanes", "track", "digits"];
 const SWITCHES = { lanes: ["reverse"], track: ["reverse"], digits: ["reverse", "upside_down", "by_rows"] };
 const USUAL_COUNT = 150;
-const USUAL_MILLIAMPS = 1000;
 const DOT = 20;
 const LONGEST_ROW = 50;
 const stillPicture = matchMedia("(prefers-reduced-motion: reduce)");
@@ -33,7 +32,7 @@ function paint(canvas, { rows, frames, show }, players, number) {
 }
 
 export function lights(page) {
-  let saved, chosen, host, controllers, picture, fault, timer;
+  let saved, usualMilliamps, chosen, host, controllers, picture, fault, timer;
   let [players, frame, asked, playing] = [4, 0, 0, !stillPicture.matches];
 
   function draw() {
@@ -65,7 +64,7 @@ export function lights(page) {
 
   function save() {
     // What a controller's supply could give may be too much for the Pi's.
-    const pins = saved.driver === "wled" && { driver: null, host: null, max_milliamps: Math.min(saved.max_milliamps, USUAL_MILLIAMPS) };
+    const pins = saved.driver === "wled" && { driver: null, host: null, max_milliamps: Math.min(saved.max_milliamps, usualMilliamps) };
     return store({ ...chosen, segments: null, ...(host ? { driver: "wled", host, simulate: false } : pins) }, t("lights.saved"));
   }
 
@@ -75,8 +74,11 @@ export function lights(page) {
   }
 
   async function open() {
-    const [settings] = await Promise.all([attempt(call("GET", "/settings")), loadTemplates("/web/pages/host/lights.html")]);
+    const calls = [call("GET", "/settings"), call("GET", "/fields"), loadTemplates("/web/pages/host/lights.html")];
+    const [settings, offered] = (await attempt(Promise.all(calls))) ?? [];
     if (!settings) return;
+    const field = (fields, name) => fields.find(({ key }) => key === name);
+    usualMilliamps = field(field(offered.fields, "leds").parts, "max_milliamps").default;
     saved = settings.leds;
     host = saved.driver === "wled" ? saved.host : "";
     const { count = USUAL_COUNT, show = null, reverse, upside_down, by_rows } = saved;
