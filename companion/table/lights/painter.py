@@ -46,7 +46,7 @@ class Marker:
         return min(abs(self.score - self.start) * _COUNTING_SECONDS, _LONGEST_COUNT_SECONDS)
 
     def at(self, now: float) -> int:
-        if now >= self.since + self.seconds:
+        if self.start == self.score or now >= self.since + self.seconds:
             return self.score
         share = max(now - self.since, 0) / self.seconds
         return self.score - int((self.score - self.start) * (1 - share) * 0.999)

@@ -70,7 +70,7 @@ def _chase(pixels: Sequence[int], colors: Sequence[Color]) -> Lit:
 
 def _reach(scene: Scene, track: str, score: int, length: int) -> int:
     """How many LEDs a score lights: one a point, until the longest bar would not fit."""
-    low, high = scene.spans.get(track) or (0, max(scene.tracks[track].values()))
+    low, high = scene.spans.get(track) or (0, max(0, *scene.tracks[track].values()))
     points = min(max(score, low), high) - low
     return points if high - low <= length else round(points * length / (high - low))
 

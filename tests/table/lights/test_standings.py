@@ -55,6 +55,23 @@ def test_bars_count_up():
     assert lengths[-1] == 12
 
 
+def test_no_bar_is_lit_while_every_score_is_below_zero():
+    def lit(first, second):
+        scene = Scene({}, {"vp": {1: first, 2: second}, "mad": {1: first, 2: second}})
+        return painted(Leds(count=60), scene)()
+
+    assert lit(-2, -2) == lit(0, 0)
+    assert lit(-2, -5) == lit(0, -5)
+
+
+@pytest.mark.parametrize("show", ["lanes", "track", "digits"])
+def test_a_scene_can_be_painted_for_a_time_just_before_it_began(show):
+    """The LED thread reads the clock, and the table may give it a new scene before it paints."""
+    at = painted(Leds(count=256, show=show), scores(3, 7))
+
+    assert at(-0.001) == at(0.0)
+
+
 def test_the_lowest_score_leads_when_the_game_says_so():
     colors = painted(Leds(count=60), scores(-40, 9000, spans={"vp": (-40, 9000)}, leaders=(1,)))()
 
