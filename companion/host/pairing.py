@@ -10,6 +10,7 @@ from companion.errors import NotFound
 from companion.language.message import say
 
 SECONDS = 300
+_COLLECTING_SECONDS = 30
 MOST_FOR_ONE_ADDRESS = 3
 # Few enough that a mistyped digit is unlikely to let in someone else's screen.
 MOST_WAITING = 20
@@ -47,6 +48,12 @@ class Pairing:
     def find(self, digits: str) -> Offer | None:
         with self._lock:
             return next((each for each in self._live() if each.digits == digits), None)
+
+    def grant(self, offer: Offer, code: str) -> None:
+        """The TV only asks now and then, so an offer that was about to expire must wait for it."""
+        with self._lock:
+            offer.code = code
+            offer.expires = max(offer.expires, self._clock() + _COLLECTING_SECONDS)
 
     def collect(self, ticket: str) -> str | None:
         """The table code, once the digits have been typed."""

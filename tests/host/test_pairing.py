@@ -15,6 +15,19 @@ def test_digits_expire():
         pairing.collect(offer.ticket)
 
 
+def test_digits_typed_at_the_last_moment_still_let_the_tv_in():
+    now = 0
+    pairing = Pairing(lambda: now)
+    offer = pairing.offer("tv")
+    now = SECONDS - 0.1
+    pairing.grant(pairing.find(offer.digits), "CODE")
+    now += 1.5
+    assert pairing.collect(offer.ticket) == "CODE"
+    now += SECONDS
+    with pytest.raises(NotFound):
+        pairing.collect(offer.ticket)
+
+
 def test_a_page_that_keeps_asking_pushes_out_only_its_own_digits():
     pairing = Pairing()
     offer = pairing.offer("tv")

@@ -40,7 +40,7 @@ def routes(loop: Loop, auth: Auth, wifi: WiFi | None) -> Blueprint:
         auth.guess(request.remote_addr or "", right=found is not None)
         if found is None:
             raise NotFound(say("tv.wrong-digits"))
-        found.code = loop.table.code
+        pairing.grant(found, loop.table.code)
         return answer()
 
     @blueprint.get("/api/wifi")
