@@ -6,7 +6,7 @@ import serial
 
 from companion import config
 from companion.config import Reader
-from companion.devices.readers import models
+from companion.devices.readers import driver, models
 from companion.devices.readers.driver import exchange, open_port
 from companion.devices.readers.lines import LinesParser
 from companion.errors import Malformed
@@ -87,6 +87,50 @@ def test_absent_at_boot_then_unplugged_and_back_under_another_name(
     assert heard.scans == ["0D00319CD0", "000414CD7E"]
     assert heard.problems["reader"] is None
     assert "ttyACM1, at 9600 baud" in words(devices.descriptions()["reader"])
+
+
+def test_an_unplugged_reader_is_missed_and_not_swapped_for_the_board_beside_it(start, heard, plug_in, dev):
+    reader = plug_in("ttyACM0")
+    plug_in("ttyACM1")
+    start(AUTO)
+    reader.send(b"L07\r")
+    wait_until(lambda: heard.scans)
+    reader.unplug()
+    wait_until(lambda: "No card reader" in (heard.problems.get("reader") or ""))
+    reader.replug(dev / "ttyACM2")
+    reader.send(b"L08\r")
+    wait_until(lambda: heard.scans == ["L07", "L08"])
+
+
+def test_a_reader_is_heard_though_a_board_was_plugged_in_first(start, heard, plug_in, monkeypatch):
+    monkeypatch.setattr(driver, "LOOK_SECONDS", 0.01)
+    plug_in("ttyUSB0").send(b"\xff")
+    start(AUTO)
+    wait_until(lambda: heard.raw)
+    plug_in("ttyACM0").send(b"L07\r")
+    wait_until(lambda: heard.scans == ["L07"])
+
+
+def test_a_port_that_has_given_a_card_is_kept(start, heard, plug_in, monkeypatch):
+    monkeypatch.setattr(driver, "LOOK_SECONDS", 0)
+    reader = plug_in("ttyUSB0")
+    start(AUTO)
+    reader.send(b"L07\r")
+    wait_until(lambda: heard.scans)
+    plug_in("ttyACM0")
+    for count, code in enumerate([b"L08\r", b"L09\r"], 2):
+        reader.send(code)
+        wait_until(lambda count=count: len(heard.scans) == count)
+
+
+def test_a_reader_is_taken_once_the_board_that_hid_it_is_unplugged(start, heard, plug_in):
+    board = plug_in("ttyACM0")
+    board.send(b"\xff")
+    plug_in("ttyUSB0").send(b"L07\r")
+    start(AUTO)
+    wait_until(lambda: heard.raw)
+    board.unplug()
+    wait_until(lambda: heard.scans == ["L07"])
 
 
 def test_a_pn532_is_polled_and_set_up_again_after_a_replug(start, heard, plug_in):
