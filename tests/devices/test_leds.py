@@ -1,12 +1,16 @@
 import errno
 import math
 import re
+import socket
+import sys
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from companion.config import Leds
 from companion.devices.leds import apa102, driver, power, strip, wled, ws2812
 from companion.devices.leds.simulated import SimulatedLeds, SimulatedWled
 from tests.support.served import wait_until
@@ -147,7 +151,38 @@ def test_failing_writes_and_a_failing_animation_are_survived(start, heard, spide
     assert spidev.strip.pixels() == PIXELS
 
 
-def test_wled_is_lit_over_udp_and_found_again(start, heard):
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems tell without being asked.")
+def test_linux_is_asked_to_tell_of_a_controller_that_is_off():
+    with (
+        closing(SimulatedWled(2)) as controller,
+        closing(wled.WledStrip(controller.host, controller.port)) as to,
+    ):
+        assert to._socket.getsockopt(socket.IPPROTO_IP, wled.IP_RECVERR)
+
+
+def test_a_controller_that_stays_off_is_never_said_to_work_again(heard, monkeypatch):
+    """Each frame takes a second, and Linux gives up on the first after three."""
+    frames = []
+
+    class Off(wled.WledStrip):
+        def show(self, rgb):
+            frames.append(self)
+            if frames.count(self) > 4:
+                raise self._unreachable(OSError(errno.EHOSTUNREACH, "No route to host"))
+
+    monkeypatch.setattr(driver, "time", SimpleNamespace(monotonic=lambda: len(frames)))
+    with (
+        closing(SimulatedWled(2)) as controller,
+        closing(driver.LedDriver(Leds(), lambda: Off(controller.host, controller.port), heard)) as leds,
+    ):
+        leds.start()
+        wait_until(lambda: len(set(frames)) >= 3)
+    assert len(heard.statuses) == 1
+    assert "No route to host" in heard.problem("leds")
+
+
+def test_wled_is_lit_over_udp_and_found_again(start, heard, monkeypatch):
+    monkeypatch.setattr(wled.WledStrip, "fault_seconds", 0.025)
     with closing(SimulatedWled(2)) as controller:
         devices = start(
             TWO_BRIGHT_LEDS + f'driver = "wled"\nhost = "{controller.host}"\nport = {controller.port}'

@@ -14,6 +14,7 @@ from companion.cli.games import GAMES
 from companion.config import DEFAULT_PINS
 from companion.config_file import load_config
 from companion.devices.fitted import Devices
+from companion.devices.leds.wled import WledStrip
 from companion.devices.readers import models
 from companion.games.lights import SEAT_COLORS
 from companion.games.processing import belt, rules
@@ -83,6 +84,7 @@ class Build:
         self.runs = runs(seats, lanes)
         config = [f'reader = {{ port = "auto", protocol = "{protocol}" }}', f'leds.driver = "{leds}"']
         if leds == "wled":
+            fixture("monkeypatch").setattr(WledStrip, "fault_seconds", 0.1)
             self.strip = stack.enter_context(closing(wires.Wled(600)))
             config += [f'leds.host = "{self.strip.host}"', f"leds.port = {self.strip.port}"]
         else:

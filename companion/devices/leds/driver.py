@@ -67,8 +67,8 @@ class LedDriver(Device):
             ) from error
 
     def _paint_until_closing(self, strip: Strip) -> None:
-        # A controller's refusal arrives after the frame, so a strip is trusted once it has lasted.
-        trusted_from = time.monotonic() + REPAINT_SECONDS / 2
+        # A controller's fault shows only in a later frame, so a strip is trusted once it has lasted.
+        trusted_from = time.monotonic() + strip.fault_seconds
         while True:
             self._changed.clear()
             if self._closing.is_set():

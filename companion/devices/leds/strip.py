@@ -13,6 +13,7 @@ BUFFER_SIZE_FILE = Path("/sys/module/spidev/parameters/bufsiz")
 
 class Strip(Protocol):
     description: Message
+    fault_seconds: float  # How long after a frame the news of its loss may come.
 
     def show(self, rgb: bytes) -> None: ...
 
@@ -78,6 +79,8 @@ def check_buffer(chip: SpiChip, pixel_count: int) -> int | None:
 
 
 class SpiStrip:
+    fault_seconds = 0.0
+
     def __init__(self, spi: Any, chip: SpiChip, order: str | None, where: Text) -> None:
         self.description = say("devices.strip", chip=chip.NAME, where=where)
         self._spi = spi

@@ -2,6 +2,7 @@
 
 import socket
 import struct
+import sys
 
 from companion.devices.device import DeviceProblem
 from companion.language.message import say
@@ -13,6 +14,8 @@ PUSH = 0x01
 RGB_8_BIT = 0x0B
 DISPLAY = 1
 MAX_DATA_BYTES = 480 * 3
+# Linux's, which the socket module does not name before Python 3.14.
+IP_RECVERR = 11
 
 
 def packets(rgb: bytes, sequence: int) -> list[bytes]:
@@ -27,13 +30,18 @@ def packets(rgb: bytes, sequence: int) -> list[bytes]:
 
 
 class WledStrip:
+    # Linux asks the network for an address three times, a second apart, before it gives up.
+    fault_seconds = 3.5
+
     def __init__(self, host: str, port: int) -> None:
         self.description = say("devices.wled", host=host, port=str(port))
         self._sequence = 0
         self._socket = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
         self._socket.settimeout(0.5)
         try:
-            # A connected socket hears of a refusal, which is the only sign of trouble that UDP gives.
+            # A connected socket hears of a refusal. Linux tells of a controller that is off only if asked.
+            if sys.platform == "linux":
+                self._socket.setsockopt(socket.IPPROTO_IP, IP_RECVERR, 1)
             self._socket.connect((host, port))
         except OSError as error:
             self.close()
