@@ -41,7 +41,7 @@ export default [
     rules: {
       "no-restricted-imports": [
         "error",
-        { patterns: [{ regex: "/(ui|dialogs).js$", importNames: ["openDialog", "confirmed"], message: "Use the screen's, which ends with it." }] },
+        { patterns: [{ regex: "/(ui|dialogs).js$", importNames: ["openDialog", "choose", "confirmed"], message: "Use the screen's, which ends with it." }] },
       ],
     },
   },

@@ -87,6 +87,11 @@ export const closing = ({ close }, choice) => ({
   },
 });
 
+/** A dialog of buttons. Each choice has `label` and `run`, and may have `hint` and `icon`. */
+export function choose(title, choices, text, open = openDialog) {
+  return open(title, (dialog) => ({ template: "choices", text, choices: choices.map((choice) => closing(dialog, choice)) }));
+}
+
 // Back lands on a second history entry for the same address. It is left there, as going back by script
 // would race with whatever a dialog's button opens next.
 

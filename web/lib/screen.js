@@ -2,7 +2,7 @@
 
 import { client, storage, stored } from "./api.js";
 import { hushToasts, pin } from "./board.js";
-import { closing, confirmed, dialogs, openDialog, takeBack } from "./dialogs.js";
+import { choose, confirmed, dialogs, openDialog, takeBack } from "./dialogs.js";
 import { load, loadStyles, mount, once, refocus } from "./dom.js";
 import { follow } from "./stream.js";
 import { deafeningReplacements, whenUntouched } from "./taps.js";
@@ -194,10 +194,7 @@ export class Screen {
     return dialog;
   };
 
-  /** A dialog of buttons. Each choice has `label` and `run`, and may have `hint` and `icon`. */
-  choose = (title, choices, text) =>
-    this.openDialog(title, (dialog) => ({ template: "choices", text, choices: choices.map((choice) => closing(dialog, choice)) }));
-
+  choose = (title, choices, text) => choose(title, choices, text, this.openDialog);
   confirmed = (title, text, yes) => confirmed(title, text, yes, this.openDialog);
 
   /** A handler that loads a file of web/lib/table/ and calls one of its exports with this screen. */

@@ -7,7 +7,7 @@ import { holdTap } from "./taps.js";
 import { language, loadArea, loadAreasIn, t } from "./words.js";
 
 export { hushToasts, say } from "./board.js";
-export { confirmed, dialogs, openDialog } from "./dialogs.js";
+export { choose, confirmed, dialogs, openDialog } from "./dialogs.js";
 
 export const SEATS = [1, 2, 3, 4, 5, 6];
 export const seatColour = (seat) => t(`common.seat-${seat}`);
