@@ -6,7 +6,7 @@ import serial
 
 from companion import config
 from companion.config import Reader
-from companion.devices.readers import driver, models
+from companion.devices.readers import models
 from companion.devices.readers.driver import exchange, open_port
 from companion.devices.readers.lines import LinesParser
 from companion.errors import Malformed
@@ -100,27 +100,6 @@ def test_an_unplugged_reader_is_missed_and_not_swapped_for_the_board_beside_it(s
     reader.replug(dev / "ttyACM2")
     reader.send(b"L08\r")
     wait_until(lambda: heard.scans == ["L07", "L08"])
-
-
-def test_a_reader_is_heard_though_a_board_was_plugged_in_first(start, heard, plug_in, monkeypatch):
-    monkeypatch.setattr(driver, "LOOK_SECONDS", 0.01)
-    plug_in("ttyUSB0").send(b"\xff")
-    start(AUTO)
-    wait_until(lambda: heard.raw)
-    plug_in("ttyACM0").send(b"L07\r")
-    wait_until(lambda: heard.scans == ["L07"])
-
-
-def test_a_port_that_has_given_a_card_is_kept(start, heard, plug_in, monkeypatch):
-    monkeypatch.setattr(driver, "LOOK_SECONDS", 0)
-    reader = plug_in("ttyUSB0")
-    start(AUTO)
-    reader.send(b"L07\r")
-    wait_until(lambda: heard.scans)
-    plug_in("ttyACM0")
-    for count, code in enumerate([b"L08\r", b"L09\r"], 2):
-        reader.send(code)
-        wait_until(lambda count=count: len(heard.scans) == count)
 
 
 def test_a_reader_is_taken_once_the_board_that_hid_it_is_unplugged(start, heard, plug_in):

@@ -6,9 +6,8 @@ import select
 import socket
 import termios
 import time
-from collections.abc import Iterable
+from collections.abc import Container
 from contextlib import suppress
-from itertools import takewhile
 from pathlib import Path
 
 import serial
@@ -22,8 +21,10 @@ from companion.devices.readers.rdm6300 import Rdm6300Parser
 from companion.language.message import say
 
 DEV = Path("/dev")
-LOOK_SECONDS = 1.0
 PARSERS: dict[str, type[Parser]] = {"lines": LinesParser, "rdm6300": Rdm6300Parser, "pn532": Pn532Parser}
+
+# A port and when it was made, as its name may pass to whatever is plugged in next.
+Plugged = tuple[Path, int]
 
 # pyserial lets termios.error through, and that is not an OSError.
 PORT_ERRORS = (OSError, termios.error)
@@ -33,23 +34,19 @@ def usb_ports() -> list[Path]:
     return [port for pattern in ("ttyACM*", "ttyUSB*", "cu.usb*") for port in sorted(DEV.glob(pattern))]
 
 
-def _plugged_in() -> dict[Path, int]:
-    """Each USB port and when it was made, as its name may pass to whatever is plugged in next."""
-    made = {}
+def _plugged_in() -> list[Plugged]:
+    found = []
     for path in usb_ports():
         with suppress(FileNotFoundError):
-            made[path] = path.lstat().st_ctime_ns
-    return made
+            found.append((path, path.lstat().st_ctime_ns))
+    return found
 
 
-def open_port(settings: Reader) -> serial.Serial:
-    """The configured port or, for "auto", the first USB serial port that opens."""
-    return _open_first(usb_ports() if settings.port == "auto" else [Path(settings.port)], settings)
-
-
-def _open_first(paths: Iterable[Path], settings: Reader) -> serial.Serial:
+def open_port(settings: Reader, bystanders: Container[Plugged] = ()) -> serial.Serial:
+    """The configured port or, for "auto", the first USB serial port that opens and is no bystander."""
     problems = []
-    for path in paths:
+    candidates = (each[0] for each in _plugged_in() if each not in bystanders)
+    for path in candidates if settings.port == "auto" else [Path(settings.port)]:
         try:
             baud = settings.baud or PARSERS[settings.protocol].baud
             return serial.Serial(str(path), baud, timeout=0, write_timeout=1, exclusive=True)
@@ -102,7 +99,7 @@ class ReaderDriver(Device):
         self._settings = settings
         self._waker, self._wake_end = socket.socketpair()
         # The ports that were there when another gave a card, and so are not the reader.
-        self._bystanders: dict[Path, int] = {}
+        self._bystanders: set[Plugged] = set()
 
     def close(self) -> None:
         super().close()
@@ -112,42 +109,24 @@ class ReaderDriver(Device):
         self._wake_end.close()
 
     def _run(self) -> None:
-        port: serial.Serial | None = _open_first(self._candidates(), self._settings)
-        while port is not None:
-            with port as held:
-                try:
-                    port = self._listen(held)
-                except PORT_ERRORS as error:
-                    raise DeviceProblem(
-                        say("devices.reader-unplugged", path=held.port), say("devices.reader-unplugged-fix")
-                    ) from error
-
-    def _candidates(self) -> list[Path]:
-        if self._settings.port != "auto":
-            return [Path(self._settings.port)]
-        return [path for path, made in _plugged_in().items() if self._bystanders.get(path) != made]
-
-    def _listen(self, port: serial.Serial) -> serial.Serial | None:
-        """Until closing, or until there is a likelier port to return.
-
-        A port that "auto" took is only a guess until it gives a card, and yields to any that comes before it.
-        """
-        parser, path = PARSERS[self._settings.protocol](), Path(str(port.port))
-        self.description = say(
-            "devices.serial-reader", protocol=self._settings.protocol, path=port.port, baud=str(port.baudrate)
-        )
-        self._report(None)
-        look_at = time.monotonic() + LOOK_SECONDS if self._settings.port == "auto" else math.inf
-        while not self._closing.is_set():
-            data, tags = exchange(port, parser, look_at - time.monotonic(), self._waker)
-            if tags and look_at < math.inf:
-                look_at = math.inf
-                self._bystanders = {other: made for other, made in _plugged_in().items() if other != path}
-            if pass_on(parser, data, tags, self._listener, self._tell):
-                self._report(parser.problem)
-            if time.monotonic() >= look_at:
-                look_at = time.monotonic() + LOOK_SECONDS
-                with suppress(DeviceProblem):
-                    earlier = takewhile(lambda other: other != path, self._candidates())
-                    return _open_first(earlier, self._settings)
-        return None
+        parser, proven = PARSERS[self._settings.protocol](), False
+        with open_port(self._settings, self._bystanders) as port:
+            self.description = say(
+                "devices.serial-reader",
+                protocol=self._settings.protocol,
+                path=port.port,
+                baud=str(port.baudrate),
+            )
+            self._report(None)
+            try:
+                while not self._closing.is_set():
+                    data, tags = exchange(port, parser, math.inf, self._waker)
+                    if tags and not proven:
+                        proven = True
+                        self._bystanders = {each for each in _plugged_in() if str(each[0]) != port.port}
+                    if pass_on(parser, data, tags, self._listener, self._tell):
+                        self._report(parser.problem)
+            except PORT_ERRORS as error:
+                raise DeviceProblem(
+                    say("devices.reader-unplugged", path=port.port), say("devices.reader-unplugged-fix")
+                ) from error
