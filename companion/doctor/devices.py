@@ -10,6 +10,7 @@ from companion.config import Config
 from companion.devices.buttons.driver import Pins, describe_failures, failure, named_pins
 from companion.devices.buttons.libraries import PinLibrary, open_library
 from companion.devices.device import Absent, DeviceProblem
+from companion.devices.leds import discovery
 from companion.devices.leds.driver import open_strip, spi_chip
 from companion.devices.leds.strip import check_buffer
 from companion.devices.readers.driver import PARSERS, PORT_ERRORS, exchange, open_port, usb_ports
@@ -140,6 +141,11 @@ def leds(config: Config) -> Finding:
     if settings.driver == "none":
         return _TURNED_OFF
     with contextlib.closing(open_strip(settings)) as strip:
+        # Frames get no answer, so only its web page shows that a controller is there.
+        if settings.driver == "wled" and not discovery.controller_at(settings.host or ""):
+            return Finding(
+                "warn", say("doctor.wled-silent", host=settings.host), say("devices.wled-unreachable-fix")
+            )
         return Finding(
             "ok",
             say(

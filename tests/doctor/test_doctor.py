@@ -10,7 +10,7 @@ from click.testing import CliRunner
 
 from companion import network
 from companion.cli.doctor import doctor
-from companion.devices.leds import strip
+from companion.devices.leds import discovery, strip
 from companion.devices.readers import pn532
 from companion.devices.readers.models import GM65_ACK, PN532_ACK, Pn532Chip, rdm6300_scan
 from companion.doctor import devices, machine, system
@@ -360,3 +360,12 @@ def test_the_command_prints_fixes_and_fails_only_when_a_check_does(pi, monkeypat
     assert "FAIL  SPI buffer" in result.stdout
     assert "Fix: Add spidev.bufsiz=32768" in result.stdout
     assert "Make the fixes" in result.stderr
+
+
+def test_a_wled_controller_passes_only_if_it_answers(pi, monkeypatch):
+    switched_on = {}
+    monkeypatch.setattr(discovery, "controller_at", switched_on.get)
+    pi.write(SERVICE_CONFIG, '[leds]\ndriver = "wled"\nhost = "127.0.0.1"\ncount = 60')
+    assert "warn LEDs: No WLED controller answers at 127.0.0.1." in pi.complaint()
+    switched_on["127.0.0.1"] = discovery.Controller("WLED", "127.0.0.1", 60, by_rows=False)
+    assert pi.report("warn", "fail") == ""
