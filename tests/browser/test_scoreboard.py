@@ -84,6 +84,8 @@ def test_a_running_total_from_the_lobby_to_the_recap(screens, server, look):
     button(phone, "Finish the game").click()
     button(phone, "Finish it").click()
     heading(display, "Red wins.")
+    winner = phone.locator("[data-won] .pad-names bdi")
+    assert winner.evaluate("(name) => name.clientWidth >= name.scrollWidth"), "The stamp hides the name."
     look("ending", tv=display, phone=phone)
     button(display, "Rules").click()
     expect(display.get_by_role("dialog")).to_contain_text("The keypad does sums")
