@@ -255,7 +255,7 @@ def _check_past_stands(state: State, moves: Sequence[Move], record: Record) -> N
     header, new_moves = record
     was, would_be = rules.begin(state.box.header), rules.begin(header)
     for index, (old_move, new_move) in enumerate(zip(moves, new_moves, strict=True)):
-        was = rules.apply(was, old_move)
+        before, was = was, rules.apply(was, old_move)
         try:
             would_be = rules.apply(would_be, new_move)
         except Refusal:
@@ -264,5 +264,7 @@ def _check_past_stands(state: State, moves: Sequence[Move], record: Record) -> N
         else:
             if _fates(would_be) == _fates(was) or was.undescribed:
                 continue
+        # A reveal takes an undo of its own.
+        reveals = len(state.reveals) + bool(state.undescribed) - len(before.reveals)
         steps = sum(rules.role(state, each) is Role.STEP for each in moves[index:])
-        raise refuse("changes-the-past", count=max(steps, 1))
+        raise refuse("changes-the-past", count=max(steps + reveals, 1))

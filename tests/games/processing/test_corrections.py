@@ -1,9 +1,12 @@
 """Correcting what was entered."""
 
+import re
+
 import pytest
 
 from companion.cli.games import GAMES
 from companion.errors import Refusal
+from companion.games.processing.cards import FATES, KINDS
 from companion.language.catalogue import words
 from companion.records import lines
 from tests.games.processing.playing import PROBES, lay, owned, three_rounds_by_tokens
@@ -45,6 +48,26 @@ def test_a_correction_that_would_change_a_tally_says_how_far_to_undo(table):
     table.press("undo", "undo")
     table.post(correction)
     assert table.game["belt"][1]["open"] == 1
+
+
+def test_a_correction_that_would_change_a_past_overseer_gives_both_ways_on(table):
+    sit_and_begin(table)
+    run_until(table, lambda state: state.round == 3 and state.votes_cast)
+    first = table.table.lifecycle.match.state.reveals[0]
+    card = next(gain.card for gain in first.gains if gain.seat != first.overseer)
+    scores = [{"kind": kind, "fate": fate, "vp": 50} for kind in KINDS for fate in FATES]
+    correction = {"do": "describe-agenda", "agenda": {"id": card, "scores": scores}}
+
+    with pytest.raises(Refusal, match="Adjust a score") as refused:
+        table.post(correction)
+
+    for _ in range(int(re.search(r"Undo (\d+) steps", refused.value.message)[1]) - 1):
+        table.post({"do": "undo", "confirm": True})
+    with pytest.raises(Refusal, match="Undo 1 step,"):
+        table.post(correction)
+    table.post({"do": "undo"})
+    table.post(correction)
+    assert table.table.lifecycle.match.state.overseer != first.overseer
 
 
 @pytest.mark.parametrize(
