@@ -115,15 +115,16 @@ class Library:
         return Origin(name, self._edition(name), game_id)
 
     def learning(self, name: str | None, before: Learnt | None, after: Learnt | None) -> Sequence[DeckUpdate]:
-        """The deck with whatever a game has just learnt about it, if that is anything. Not yet stored."""
+        """The deck with whatever a game has just learnt or taken back, if anything. Not yet stored."""
         if name is None or before is None or after is None or before == after:
             return []
-        known = set(before.facts)
-        facts = [fact for fact in after.facts if fact not in known]
-        if not facts or not self.has(name) or after.edition != self._edition(name):
+        was, now = set(before.facts), set(after.facts)
+        facts = [fact for fact in after.facts if fact not in was]
+        withdrawn = [fact for fact in before.facts if fact not in now]
+        if was == now or not self.has(name) or after.edition != self._edition(name):
             return []
         game, owned = self.get(name)
-        learnt = self.formats[game].learn(owned, facts)
+        learnt = self.formats[game].learn(owned, facts, withdrawn)
         return [] if learnt == owned else [DeckUpdate(name, game, learnt, self.formats[game].summary(learnt))]
 
     def catch_up(self, name: str | None, game: str, state: object) -> Move | None:

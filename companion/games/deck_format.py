@@ -96,8 +96,8 @@ class DeckFormat(ABC, Generic[DeckT]):
         """What a new game's header holds about where its deck came from."""
         return {}
 
-    def learn(self, owned: DeckT, facts: Sequence[Any]) -> DeckT:
-        """The owner's deck, with what a game has just found out."""
+    def learn(self, owned: DeckT, facts: Sequence[Any], withdrawn: Sequence[Any] = ()) -> DeckT:
+        """The owner's deck, with what a game has just found out, and without what it has just taken back."""
         return owned
 
     def catch_up(self, state: Any, deck: DeckT, edition: int) -> Any:

@@ -133,7 +133,6 @@ class Choice(Struct, frozen=True):
     tag: str | None = None  # A raw reader code, so never shown.
     question: str | None = None
     by: int | None = None  # The seat that is answering it.
-    new: bool = False  # The deck did not know `card` until it was entered just now.
 
 
 class Reaction(Struct, frozen=True):
@@ -251,7 +250,7 @@ class Game(ABC, Generic[HeaderT, StateT]):
         return None
 
     def known_deck(self, state: StateT, final: bool) -> Learnt | None:
-        """What everyone may know of the cards now. What this gains is taught to the owner's deck.
+        """What everyone may know of the cards now. The owner's deck follows what this gains and loses.
 
         A game is `final` once it is over and can no longer be undone.
         """

@@ -1,9 +1,11 @@
 """What the owner's deck teaches a game: cards that were described elsewhere since the game began."""
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
 
 from msgspec.structs import replace
 
+from companion.games.processing import corrections
 from companion.games.processing.cards import Agenda, Card, Deck, looks_like
 from companion.games.processing.moves import CatchUp
 from companion.games.processing.notes import SEALED, has_tag_like, is_unprinted
@@ -13,7 +15,9 @@ from companion.tags import normalise_tag
 
 def catch_up(state: State, owned: Deck) -> CatchUp | None:
     """Only blanks are filled, as a face that the game has been playing by stays."""
-    header = state.box.header
+    forgets = _overtaken(state, owned)
+    header = reduce(corrections.forget, forgets, state.box.header)
+    state = replace(state, box=replace(state.box, header=header))
     filed: dict[str, str] = {}
     lots = tuple(_filled(state, header.deck.lots, owned.lots, filed)) if header.lots == "scanned" else ()
     agendas = (
@@ -24,25 +28,44 @@ def catch_up(state: State, owned: Deck) -> CatchUp | None:
     piles = (header.deck.lots, header.deck.agendas, lots, agendas)
     cards = [card.id for pile in piles for card in pile if card.id not in header.notes.doubles]
     ids = {filed.get(card, header.notes.deck_id(card)): card for card in cards}
+    taught = set(header.notes.described).difference(_unchecked(state))
     doubles = {}
     tags = {}
     for tag, deck_id in owned.tags.items():
-        owner = header.notes.tags.get(tag)
-        if owner and owner in state.box.agendas and owner not in header.notes.described:
+        if deck_id not in ids:
+            continue
+        owner = header.notes.tags.get(tag, "")
+        if owner in state.box.agendas and owner not in taught and header.notes.deck_id(owner) != deck_id:
             # Someone holds it as unknown, and it stays the card in their hand.
-            if header.notes.deck_id(owner) != deck_id and deck_id in ids:
-                doubles[owner] = deck_id
-                face = next((each for each in owned.agendas if each.id == deck_id), None)
-                agendas += (replace(face, id=owner),) if face else ()
-        elif deck_id in ids and tag not in header.notes.tags and header.deck.tags.get(tag) != ids[deck_id]:
+            doubles[owner] = deck_id
+            face = next((each for each in owned.agendas if each.id == deck_id), None)
+            agendas += (replace(face, id=owner),) if face else ()
+        is_free = not owner or owner in doubles or state.is_unplayed(owner)
+        if is_free and header.deck.tags.get(tag) != ids[deck_id]:
             tags[tag] = ids[deck_id]
     doubles |= _entered_meanwhile(state, owned, doubles)
     filed |= doubles
-    return (
-        CatchUp(Deck(lots, agendas, tags), filed, frozenset(doubles))
-        if lots or agendas or tags or filed
-        else None
-    )
+    move = CatchUp(Deck(lots, agendas, tags), filed, frozenset(doubles), forgets)
+    return move if lots or agendas or tags or filed else None
+
+
+def _overtaken(state: State, owned: Deck) -> tuple[str, ...]:
+    """Lots that were taken back, and whose place, face or tag the deck has since given to another card."""
+    back, described = state.taken_back, {lot.id: lot for lot in owned.lots if not lot.blank}
+    if len(described) + len(back) > len(state.box.lots):
+        return tuple(back)
+    codes = {*map(normalise_tag, described), *(tag for tag, card in owned.tags.items() if card in described)}
+    claimed = {state.box.ids.get(code) for code in codes}
+    had = {state.box.header.notes.deck_id(card) for card, lot in state.box.lots.items() if not lot.blank}
+    gained = [lot.icons for lot in described.values() if lot.id not in had]
+    return tuple(card for card in back if card in claimed or state.box.lots[card].icons in gained)
+
+
+def _unchecked(state: State) -> list[str]:
+    """Agendas that the deck has not been taught: described in private, or at a reveal that was undone."""
+    notes, shown = state.box.header.notes, state.shown_agendas
+    undone = (card for card in notes.new if card in state.box.agendas and card not in shown)
+    return list(dict.fromkeys((*notes.private, *undone)))
 
 
 def _filled(
@@ -88,13 +111,15 @@ def _entered_meanwhile(state: State, owned: Deck, doubles: dict[str, str]) -> di
     gained = [card for card in owned.agendas if card.id not in had]
     described = {card.id for card in owned.agendas if not card.blank}
     found = {}
-    for card, faces in notes.private.items():
+    for card in _unchecked(state):
         if card in doubles or notes.deck_id(card) in described:
             continue
         own = [tag for tag, owner in notes.tags.items() if owner == card]
         for other in gained:
             tags = [tag for tag, owner in owned.tags.items() if owner == other.id]
-            if looks_like(faces[-1], other) and not any(has_tag_like(tag, other.id, tags) for tag in own):
+            if looks_like(state.box.agendas[card], other) and not any(
+                has_tag_like(tag, other.id, tags) for tag in own
+            ):
                 found[card] = other.id
                 gained.remove(other)
                 break

@@ -1,6 +1,7 @@
 """Moves that rewrite the record: describing a card, correcting one, and taking back a hold."""
 
 from collections.abc import Mapping, Sequence, Set
+from functools import reduce
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -38,6 +39,8 @@ def revise(state: State, moves: Sequence[Move], move: Move) -> Record:
             return _file(header, {move.card: move.deck_id}, {move.card} if move.double else set()), moves
         case m.Tag():
             return _noted(header, tags={**header.notes.tags, move.tag: move.card}), moves
+        case m.Untag():
+            return _noted(header, tags=_without(header.notes.tags, move.tag)), moves
         case m.Trust():
             return _noted(header, trusted={**header.notes.trusted, move.part: move.sure}), moves
         case m.Swap():
@@ -47,7 +50,7 @@ def revise(state: State, moves: Sequence[Move], move: Move) -> Record:
             record = replace(header, deck=_with_faces(header.deck, [Lot(move.card)], ())), moves
         case m.Forget():
             renamed = [_renamed(state, each, move.card, move.real or move.card) for each in moves]
-            record = replace(header, deck=_forget(header, move.card)), renamed
+            record = forget(header, move.card), renamed
         case m.CatchUp():
             record = _catch_up(header, move), moves
         case m.DescribeLot():
@@ -83,10 +86,27 @@ def _merged(cards: Sequence[Card], newer: Sequence[Card]) -> tuple[Card, ...]:
     return tuple(by_id.values())
 
 
-def _forget(header: m.ProcessingHeader, card: str) -> Deck:
-    if card in header.notes.added:
-        return replace(header.deck, lots=tuple(lot for lot in header.deck.lots if lot.id != card))
-    return _with_faces(header.deck, [Lot(card)], ())
+def forget(header: m.ProcessingHeader, card: str) -> m.ProcessingHeader:
+    notes, deck = header.notes, _with_faces(header.deck, [Lot(card)], ())
+    if card in notes.added:
+        deck = replace(deck, lots=tuple(lot for lot in deck.lots if lot.id != card))
+    return _noted(
+        replace(_undescribed(header, card), deck=deck),
+        added=tuple(each for each in notes.added if each != card),
+    )
+
+
+def _undescribed(header: m.ProcessingHeader, card: str) -> m.ProcessingHeader:
+    """Without what this game has noted of a card that was unknown."""
+    notes = header.notes
+    return _noted(
+        header,
+        tags={tag: owner for tag, owner in notes.tags.items() if owner != card},
+        filed=_without(notes.filed, card),
+        doubles=notes.doubles - {card},
+        described=tuple(each for each in notes.described if each != card),
+        new=tuple(each for each in notes.new if each != card),
+    )
 
 
 def _renamed(state: State, move: Move, card: str, real: str) -> Move:
@@ -121,10 +141,13 @@ def _file(header: m.ProcessingHeader, filed: Mapping[str, str], doubles: Set[str
 
 
 def _catch_up(header: m.ProcessingHeader, move: m.CatchUp) -> m.ProcessingHeader:
-    header = _file(header, move.filed, move.doubles)
+    header = _file(reduce(forget, move.forgets, header), move.filed, move.doubles)
     deck = _with_faces(header.deck, move.deck.lots, move.deck.agendas)
     header = replace(header, deck=replace(deck, tags=deck.tags | move.deck.tags))
-    return _noted(header, tags=_without(header.notes.tags, *move.deck.tags))
+    # An agenda in a hand keeps its tag until it is given up.
+    held = {agenda.id for agenda in deck.agendas}
+    given = (tag for tag in move.deck.tags if header.notes.tags.get(tag) not in held)
+    return _noted(header, tags=_without(header.notes.tags, *given))
 
 
 def _release(state: State, moves: Sequence[Move], move: m.Release) -> Record:
@@ -159,14 +182,8 @@ def _end_hold(state: State, card: str) -> m.ProcessingHeader:
     tags = [tag for tag, owner in notes.tags.items() if owner == card]
     offers = {} if face.blank else dict.fromkeys(tags, replace(face, id=notes.deck_id(card)))
     agendas = tuple(each for each in header.deck.agendas if not (sealed and each.id == card))
-    return _noted(
-        replace(header, deck=replace(header.deck, agendas=agendas)),
-        offered={**notes.offered, **offers},
-        tags=_without(notes.tags, *tags),
-        filed=_without(notes.filed, card),
-        doubles=notes.doubles - {card},
-        described=tuple(each for each in notes.described if each != card),
-    )
+    header = replace(_undescribed(header, card), deck=replace(header.deck, agendas=agendas))
+    return _noted(header, offered={**notes.offered, **offers})
 
 
 def _check_possible(card: Lot | Agenda) -> None:
@@ -174,17 +191,25 @@ def _check_possible(card: Lot | Agenda) -> None:
         raise refuse(fault)
 
 
-def _described(header: m.ProcessingHeader, card: str, deck: Deck) -> m.ProcessingHeader:
-    return _noted(replace(header, deck=deck), described=tuple(dict.fromkeys((*header.notes.described, card))))
+def _described(header: m.ProcessingHeader, card: str, deck: Deck, is_new: bool) -> m.ProcessingHeader:
+    described, new = header.notes.described, header.notes.new
+    return _noted(
+        replace(header, deck=deck),
+        described=tuple(dict.fromkeys((*described, card))),
+        new=tuple(dict.fromkeys((*new, card))) if is_new else new,
+    )
 
 
 def _describe_lot(state: State, move: m.DescribeLot) -> m.ProcessingHeader:
-    header = state.box.header
-    belt.find_lot(state, move.lot.id)
+    header, card = state.box.header, move.lot.id
+    before = belt.find_lot(state, card)
     _check_possible(move.lot)
     if move.tag:
-        header = _noted(header, tags={**header.notes.tags, move.tag: move.lot.id})
-    return _described(header, move.lot.id, _with_faces(header.deck, [move.lot], ()))
+        header = _noted(header, tags={**header.notes.tags, move.tag: card})
+    repeated = header.notes.repeated - {card}
+    header = _noted(header, repeated=repeated | {card} if move.lot == before else repeated)
+    # With `new` it is described ahead of its flip, so it does not depend on that.
+    return _described(header, card, _with_faces(header.deck, [move.lot], ()), before.blank and not move.new)
 
 
 def check_describable(state: State, move: m.DescribeAgenda | m.DescribeOwn) -> None:
@@ -206,7 +231,8 @@ def _describe_agenda(state: State, move: m.DescribeAgenda | m.DescribeOwn) -> m.
         earlier = [face for face in notes.private.get(card, ()) if face != move.agenda]
         return _noted(header, private={**notes.private, card: (*earlier, move.agenda)})
     header = _noted(header, private=_without(notes.private, card))
-    return _described(header, card, _with_faces(header.deck, (), [move.agenda]))
+    deck = _with_faces(header.deck, (), [move.agenda])
+    return _described(header, card, deck, state.box.public_faces[card].blank)
 
 
 def _resend(state: State, moves: Sequence[Move], move: m.Resend) -> list[Move]:

@@ -5,11 +5,10 @@ from itertools import count
 
 from msgspec.structs import replace
 
-from companion.games.processing import belt, corrections, hands, notes, tokens
+from companion.games.processing import belt, notes, tokens
 from companion.games.processing import moves as m
 from companion.games.processing.cards import Agenda, Lot, looks_like
 from companion.games.processing.notes import SEALED
-from companion.games.processing.refusals import refuse
 from companion.games.processing.state import State
 from companion.games.protocol import Move
 from companion.tags import normalise_tag
@@ -32,7 +31,7 @@ def twin_left(state: State, card: str) -> str | None:
     return next(iter(_alike_lots(state, face, due)), None)
 
 
-def _is_tagged(state: State, card: str) -> bool:
+def is_tagged(state: State, card: str) -> bool:
     """By what the deck knew at the start, which is no secret."""
     header = state.box.header
     return not notes.is_unprinted(header.notes.deck_id(card)) or card in header.deck.tags.values()
@@ -44,7 +43,7 @@ def tags_of(state: State, card: str) -> list[str]:
     return [tag for tag, owner in state.box.ids.items() if owner == card and tag != own]
 
 
-def _new_tag(state: State, card: str) -> str | None:
+def new_tag(state: State, card: str) -> str | None:
     """The first that this game has met on it."""
     return next((tag for tag, owner in state.box.header.notes.tags.items() if owner == card), None)
 
@@ -54,102 +53,69 @@ def untagged(state: State, cards: Iterable[str], tag: str) -> list[str]:
     noted = state.box.header.notes
     tags: dict[str, list[str]] = {}
     for code, card in {**state.box.header.deck.tags, **noted.tags}.items():
-        if code != tag:
+        if code != tag and not (code in noted.tags and state.is_unplayed(card)):
             tags.setdefault(noted.deck_id(card), []).append(code)
     ids = ((card, noted.deck_id(card)) for card in cards)
     return [card for card, deck_id in ids if not notes.has_tag_like(tag, deck_id, tags.get(deck_id, []))]
 
 
 def spare_lot(state: State, among: Collection[str]) -> str:
-    """A blank for a lot that the deck has not met, or else an id to add it under."""
+    """A blank for a lot that the deck has not met, or else a lot that was taken back, or else a new id."""
     tagged = set(state.box.header.deck.tags.values())
-    blanks = [card for card in among if state.box.lots[card].blank]
-    return min(blanks, key=tagged.__contains__, default=None) or _unprinted_id(state, "L")
+    blanks = sorted((card for card in among if state.box.lots[card].blank), key=tagged.__contains__)
+    return next(iter(blanks or state.taken_back), None) or _unprinted_id(state, "L")
 
 
 def place_lot(
     state: State, lot: Lot, tag: str | None, blank: str, among: Collection[str]
 ) -> tuple[str, list[Move]]:
     """One of these cards if it fits, or else `blank`, and the moves that give it this face and tag."""
+    card, moves = _known_lot(state, lot, tag, blank, among) or _unknown_lot(state, lot, tag, blank, among)
+    return card, [*stale_tags(state, card, tag), *moves]
+
+
+def _known_lot(
+    state: State, lot: Lot, tag: str | None, blank: str, among: Collection[str]
+) -> tuple[str, list[Move]] | None:
     alike = _alike_lots(state, lot, among)
-    if alike and not tag:
+    if not alike:
+        return None
+    if not tag:
         # A card that could be scanned is left for its scan.
-        return min(alike, key=lambda card: _is_tagged(state, card)), []
-    if alike and tag:
-        # The untagged one of two like cards may be out already, if it was tapped in for the other.
-        bare = untagged(state, [*alike, *_alike_lots(state, replace(lot, name=""), state.box.lots)], tag)
-        if bare:
-            return bare[0] if bare[0] in alike else alike[0], [m.Tag(bare[0], tag)]
-        # With no blank left, it is likelier a second tag on a known card than a card too many.
-        if blank not in state.box.lots:
-            return alike[0], [m.Tag(alike[0], tag)]
-    return blank, new_lot(state, replace(lot, id=blank), tag)
+        return min(alike, key=lambda card: is_tagged(state, card)), []
+    # The untagged one of two like cards may be out already, if it was tapped in for the other.
+    bare = untagged(state, [*alike, *_alike_lots(state, replace(lot, name=""), state.box.lots)], tag)
+    if bare:
+        return bare[0] if bare[0] in alike else alike[0], [m.Tag(bare[0], tag)]
+    # With no blank left, it is likelier a second tag on a known card than a card too many.
+    too_many = blank not in state.box.lots or blank in state.box.header.notes.added
+    return (alike[0], [m.Tag(alike[0], tag)]) if too_many else None
 
 
-def new_lot(state: State, lot: Lot, tag: str | None) -> list[Move]:
+def _unknown_lot(
+    state: State, lot: Lot, tag: str | None, blank: str, among: Collection[str]
+) -> tuple[str, list[Move]]:
+    back = [card for card in state.taken_back if card in among and looks_like(lot, state.box.lots[card])]
+    if tag:
+        back = untagged(state, back, tag)
+    card = min(back, key=lambda each: bool(new_tag(state, each)), default=blank)
+    return card, new_lot(state, state.box.lots[card] if back else replace(lot, id=card), tag)
+
+
+def new_lot(state: State, lot: Lot, tag: str | None, ahead: bool = False) -> list[Move]:
+    noted = state.box.header.notes
     moves: list[Move] = [] if lot.id in state.box.lots else [m.AddLot(lot.id)]
-    if tag is None or state.box.ids.get(tag) != lot.id:
+    has_id = lot.id in noted.new and lot.id in noted.filed
+    if not has_id and (tag is None or state.box.ids.get(tag) != lot.id):
         # The blank's own label may be on any card, so this one must not take it over.
         moves.append(m.File(lot.id, _unprinted_id(state, "L")))
-    return [*moves, m.DescribeLot(lot, tag)]
+    return [*moves, m.DescribeLot(lot, tag, new=ahead)]
 
 
-def not_this_card(state: State, slot: m.Slot, lot: Lot) -> list[Move]:
-    """The card in this slot really shows `lot`. Either it is another card, or the deck has its face wrong."""
-    if state.box.header.lots == "dealt":
-        raise refuse("lots-are-dealt")
-    placed = state.in_slot(slot)
-    if placed is None:
-        raise refuse("empty-slot", slot=slot)
-    card = placed.card
-    if looks_like(lot, state.box.lots[card]):
-        return []
-    if any(each.card == lot.id for each in state.belt) and looks_like(lot, state.box.lots[lot.id]):
-        return [m.Swap(slot, lot.id)]
-    real, first, last = really_shows(state, card, state.scanned[card], lot, _is_new(state, card))
-    return first if real == card else [*first, m.Swap(slot, real), *last]
-
-
-def really_shows(
-    state: State, card: str, tag: str | None, lot: Lot, is_slip: bool
-) -> tuple[str, list[Move], list[Move]]:
-    """Which card was taken for this one, and the moves to make before and after it takes this one's place."""
-    among, noted = due_lots(state), state.box.header.notes
-    real, moves = place_lot(state, lot, tag, spare_lot(state, among), among)
-    is_known = real in state.box.lots and not state.box.lots[real].blank
-    if is_slip and is_known and state.face_down:
-        return real, moves, [m.Forget(card)]
-    # A label that is the card's own id is on no other card.
-    own_label = tag == normalise_tag(noted.deck_id(card))
-    only_tag = (
-        tags_of(state, card) == [tag] and notes.is_unprinted(noted.deck_id(card)) and tag not in noted.tags
-    )
-    if own_label or ((is_slip or only_tag) and not is_known):
-        return card, [m.DescribeLot(replace(lot, id=card))], []
-    return real, moves, []
-
-
-def _is_new(state: State, card: str) -> bool:
-    """Whether this game has just taught the deck its face, so that no card is known to have it."""
-    noted = state.box.header.notes
-    was_blank = card in noted.filed or card in noted.added or card in noted.tags.values()
-    return was_blank and card in noted.described and not state.shuffles
-
-
-def taken_back(state: State) -> list[str]:
-    """Lots that were tapped in beyond a complete deck, and then undone: most likely slips."""
-    unplayed = state.face_down.intersection(state.box.header.notes.added).difference(state.scanned)
-    return sorted(card for card in unplayed if not tags_of(state, card))
-
-
-def correct_lot(state: State, lot: Lot) -> tuple[str, list[Move]]:
-    """Which card it turns out to be, as a lot that was taken for new may be one that the deck knows."""
-    card, correction = lot.id, m.DescribeLot(lot)
-    if not _is_new(state, card) or looks_like(lot, state.box.lots[card]):
-        return card, [correction]
-    among = [each for each in due_lots(state) if card in state.face_down or each in state.face_down]
-    real, moves = place_lot(state, lot, _new_tag(state, card), card, among)
-    return real, [correction] if real == card else [correction, *moves, m.Forget(card, real)]
+def stale_tags(state: State, card: str, tag: str | None) -> list[Move]:
+    """A tag that was given to a lot by an undone move holds only if the lot comes again by that tag."""
+    tags = state.box.header.notes.tags.items() if state.is_unplayed(card) else ()
+    return [m.Untag(each) for each, owner in tags if owner == card and each != tag]
 
 
 def like_agenda(state: State, card: str) -> str:
@@ -164,44 +130,22 @@ def like_agenda(state: State, card: str) -> str:
         each for each in state.box.header.deck.agendas if looks_like(face, each) or looks_like(each, face)
     )
     free = [each.id for each in alike if deck_id(each.id) not in taken]
-    return min(free, key=lambda each: (_is_tagged(state, each), each != card), default=card)
+    return min(free, key=lambda each: (is_tagged(state, each), each != card), default=card)
 
 
-def describe_agenda(state: State, move: m.DescribeAgenda | m.DescribeOwn) -> list[Move]:
-    corrections.check_describable(state, move)
+def place_agenda(state: State, move: m.DescribeAgenda | m.DescribeOwn) -> list[Move] | None:
+    """The moves that describe an agenda which was met as unknown. None if the deck has it already."""
     card, noted = move.agenda.id, state.box.header.notes
-    if isinstance(move, m.DescribeOwn) and card in state.shown_agendas:
-        move = m.DescribeAgenda(move.agenda, move.known)
     twice = card in noted.doubles
     unknown = state.box.public_faces[card].blank
     if not (twice or (unknown and not (card in noted.private and card in state.shown_agendas))):
-        return _correct_known_agenda(state, move)
-    tag = _new_tag(state, card)
+        return None
+    tag = new_tag(state, card)
     corrects_choice = twice and isinstance(move, m.DescribeAgenda) and not move.new
     if known := _known_agenda(state, move.agenda, tag, move.known or corrects_choice):
         # The description stays as given, or its holder could tell whether that card is in another hand.
         return [m.File(card, noted.deck_id(known.id), double=True), move]
     return [m.File(card, _own_id(state, card, tag, twice)), move]
-
-
-def _correct_known_agenda(state: State, move: m.DescribeAgenda | m.DescribeOwn) -> list[Move]:
-    """If it was tapped in and is given another known card's face, the wrong picture was tapped."""
-    card, noted = move.agenda.id, state.box.header.notes
-    before = state.box.public_faces[card]
-    face = replace(move.agenda, name="") if move.agenda.name == before.name else move.agenda
-    as_known = not (before.blank or card in noted.described or card in noted.filed)
-    if not as_known or _is_tagged(state, card) or looks_like(face, before):
-        return [move]
-    gone = {noted.deck_id(each) for each in state.shown_agendas}
-    alike = (each.id for each in state.box.header.deck.agendas if looks_like(face, each))
-    real = next((each for each in alike if noted.deck_id(each) not in gone), None)
-    if real is None:
-        return [move]
-    if isinstance(move, m.DescribeAgenda):
-        return [m.File(card, noted.deck_id(real), double=True), move]
-    seat, real = move.seat, like_agenda(state, real)
-    picked = hands.find_player(state, seat).choice == card
-    return [m.Release(seat, card), m.Hold(seat, real), *([m.Pick(seat, real)] if picked else [])]
 
 
 def file_new_agenda(state: State, card: str) -> Move:
@@ -255,7 +199,8 @@ def _own_id(state: State, card: str, tag: str | None, twice: bool) -> str:
 
 
 def _alike_lots(state: State, lot: Lot, among: Collection[str]) -> list[str]:
-    alike = [card for card in among if looks_like(lot, state.box.lots[card])]
+    back = state.taken_back
+    alike = [card for card in among if card not in back and looks_like(lot, state.box.lots[card])]
     return sorted(alike, key=lambda card: card != lot.id)
 
 

@@ -1,4 +1,4 @@
-"""What a game teaches the owner's deck, as small facts that each take effect once."""
+"""What a game teaches the owner's deck, as small facts that take effect when they come or go."""
 
 from collections.abc import Iterator, Sequence
 from itertools import count
@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from companion.games.card_rows import tag_fault, tidy_text
 from companion.games.deck_format import Learnt
 from companion.games.processing.cards import MOST_CARDS, Agenda, Deck, Lot, looks_like
-from companion.games.processing.notes import SEALED, STARTER
+from companion.games.processing.identifying import untagged
+from companion.games.processing.notes import SEALED, STARTER, is_unprinted
 from companion.games.processing.state import State
 from companion.tags import normalise_tag
 
@@ -35,13 +36,15 @@ class Bears(Struct, frozen=True):
     late: bool = False
 
 
-class Gone(Struct, frozen=True):
-    """This lot was added by a slip."""
+class Met(Struct, frozen=True):
+    """The deck has this card only because it is in play, and gives it up again if that is undone."""
 
-    card: str
+    card: Lot | Agenda
+    blank: str  # The blank that it replaced, as far as the game knows.
+    pile: int  # How many cards of its type the game began with.
 
 
-Fact = Shows | Bears | Gone
+Fact = Shows | Bears | Met
 
 
 def learnt(state: State, final: bool) -> Learnt:
@@ -57,40 +60,60 @@ def _facts(state: State, final: bool) -> Iterator[Fact]:
     header, notes = state.box.header, state.box.header.notes
     if not (notes.described or notes.private or notes.tags or notes.offered):
         return
-    public = {card.id: card for card in header.deck.agendas}
-    shown = state.shown_agendas
+    public, shown = state.box.public_faces, state.shown_agendas
+    if final:
+        shown = shown.union(*(player.held for player in state.players))
     told = [card for card in notes.private if final or card in shown]
-    gone = [card for card in notes.added if card not in state.box.lots]
-    yield from map(Gone, gone)
-    for card in notes.described:
+    in_play = shown.union(card for card in state.box.lots if not state.is_unplayed(card))
+    described = [card for card in notes.described if card in in_play or card not in notes.new]
+    for card in dict.fromkeys((*described, *told)):
+        is_new = card in notes.new or (card in public and public[card].blank)
+        if is_new and card not in notes.doubles:
+            yield _met(state, card)
+    for card in described:
         dealt = card in state.box.lots and header.lots == "dealt"
-        if not (dealt or card in gone or card in notes.doubles):
+        if not (dealt or card in notes.doubles):
             face = public[card] if card in public else state.box.lots[card]
-            yield Shows(replace(face, id=notes.deck_id(card)), blank=card)
+            late = card in public and card in notes.new and card not in state.shown_agendas
+            yield Shows(replace(face, id=notes.deck_id(card)), (Agenda(card),) if late else None, blank=card)
     for card in told:
         *earlier, latest = notes.private[card]
         tags = tuple(tag for tag, owner in notes.tags.items() if owner == card)
         yield Shows(replace(latest, id=notes.deck_id(card)), (public[card], *earlier), tags)
     for tag, card in notes.tags.items():
-        if card in state.box.lots or card in notes.described or card in told:
+        settled = card in in_play if card in state.box.lots else card in described or card in told
+        # A tag that the deck had anyway must not go with an undo.
+        if settled and notes.deck_id(header.deck.tags.get(tag, "")) != notes.deck_id(card):
             yield Bears(notes.deck_id(card), tag, late=card in told)
-    new = [state.box.agendas[card] for card in notes.filed if card in state.box.agendas]
     for tag, face in notes.offered.items() if final else ():
-        # A like card that was tapped in since may be this very one.
-        if not any(looks_like(face, each) and each.id not in notes.tags.values() for each in new):
+        # A like card that was entered since, by hand or by its other tag, may be this very one.
+        alike = [card for card, each in state.box.agendas.items() if looks_like(face, each)]
+        if not untagged(state, alike, tag):
             yield Shows(face, (Agenda(face.id),), (tag,))
         yield Bears(face.id, tag, late=True)
 
 
-def learn(owned: Deck, facts: Sequence[Fact]) -> Deck:
+def _met(state: State, card: str) -> Met:
+    box, notes = state.box, state.box.header.notes
+    if card in box.lots:
+        return Met(replace(box.lots[card], id=notes.deck_id(card)), card, len(box.lots) - len(notes.added))
+    pile = sum(not each.startswith(SEALED) for each in box.agendas)
+    return Met(replace(box.agendas[card], id=notes.deck_id(card)), card, pile)
+
+
+def learn(owned: Deck, facts: Sequence[Fact], withdrawn: Sequence[Fact]) -> Deck:
     box = _Box(owned)
+    corrected = {fact.card.id for fact in facts if isinstance(fact, Met)}
+    for fact in withdrawn:
+        if isinstance(fact, Met) and fact.card.id not in corrected:
+            box.remove(fact)
+        elif isinstance(fact, Bears) and box.tags.get(fact.tag) == fact.card:
+            del box.tags[fact.tag]
     for fact in facts:
         if isinstance(fact, Shows):
             box.describe(fact)
         elif isinstance(fact, Bears):
             box.tag(fact)
-        else:
-            box.remove(fact.card)
     lots = tuple(card for card in box.cards if isinstance(card, Lot))
     return Deck(lots, tuple(card for card in box.cards if isinstance(card, Agenda)), box.tags)
 
@@ -120,13 +143,24 @@ class _Box:
             return
         if owner and fact.tag not in self.tags:
             # The label is on a card that was known, so its blank now stands for some other card.
-            ids = (f"{'L' if isinstance(owner, Lot) else 'A'}{number}" for number in count(28))
-            self._put(replace(owner, id=next(each for each in ids if not self._find(each))), owner)
+            self._put(replace(owner, id=self._free_id(owner, 28)), owner)
         self.tags[fact.tag] = card.id
 
-    def remove(self, card: str) -> None:
-        self.cards = [each for each in self.cards if each.id != card]
-        self.tags = {tag: owner for tag, owner in self.tags.items() if owner != card}
+    def remove(self, fact: Met) -> None:
+        """A card that has been given another face elsewhere stays."""
+        old = self._find(fact.card.id)
+        if old is None or old.icons != fact.card.icons:
+            return
+        if sum(type(card) is type(old) for card in self.cards) > fact.pile and is_unprinted(old.id):
+            self.cards.remove(old)
+            self.tags = {tag: owner for tag, owner in self.tags.items() if owner != old.id}
+            return
+        is_free = not fact.blank.startswith(SEALED) and self._find(fact.blank) in (None, old)
+        self._put(type(old)(fact.blank if is_free else self._free_id(old, 1)), old)
+
+    def _free_id(self, card: Lot | Agenda, first: int) -> str:
+        ids = (f"{'L' if isinstance(card, Lot) else 'A'}{number:02}" for number in count(first))
+        return next(each for each in ids if not self._find(each))
 
     def _is_news(self, fact: Shows, old: Lot | Agenda | None) -> bool:
         since = fact.since or ()

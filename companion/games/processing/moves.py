@@ -188,6 +188,10 @@ class Tag(Move, frozen=True, tag="tag"):
     tag: str
 
 
+class Untag(Move, frozen=True, tag="untag"):
+    tag: str
+
+
 class Trust(Move, frozen=True, tag="trust"):
     """Labels with this deck's part are read as this game's cards. If not `sure`, the table is being asked."""
 
@@ -195,12 +199,13 @@ class Trust(Move, frozen=True, tag="trust"):
     sure: bool
 
 
-class CatchUp(Move, frozen=True, tag="catch-up"):
+class CatchUp(Move, frozen=True, tag="catch-up", omit_defaults=True):
     """What the owner's deck has learnt elsewhere, under this game's ids."""
 
     deck: Deck
     filed: dict[str, str]
     doubles: frozenset[str]
+    forgets: tuple[str, ...] = ()  # Lots that were taken back, and must make way.
 
 
 # These are requests, which stand for other moves or change only what is half entered at the table.
@@ -273,7 +278,7 @@ Line = (
     | Missing
     | Adjust
 )
-Filing = Seal | AddLot | Forget | File | Tag | Trust | CatchUp
+Filing = Seal | AddLot | Forget | File | Tag | Untag | Trust | CatchUp
 Rewrite = Release | DescribeLot | DescribeAgenda | DescribeOwn | Swap | Resend | Filing
 Request = IdentifyLot | Answer | KeepDeck | HoldUnknown | WasALot | EmptyHand | CloseRound | Choose | Cancel
 AnyMove = Line | Rewrite | Request

@@ -56,6 +56,8 @@ def announcement(state: State, move: Move) -> list[Text]:
             return [say("processing-news.swapped", slot=move.slot, lot=_lot(state, move.card))]
         case m.Resend():
             return [say(f"processing-news.resent-{move.fate}", lot=_lot(state, move.card))]
+        case m.DescribeLot() if move.lot.id in state.taken_back:
+            return []
         case m.DescribeLot() if not state.box.lots.get(move.lot.id, Lot(move.lot.id)).blank:
             scored = any(tally.card == move.lot.id for reveal in state.reveals for tally in reveal.tallied)
             key = "processing-news.lot-rescored" if scored else "processing-news.corrected"

@@ -28,6 +28,8 @@ class Notes(Struct, frozen=True, omit_defaults=True):
     added: tuple[str, ...] = ()  # Lots that the deck had no blank for.
     tags: Mapping[str, str] = {}  # Those met in this game.
     described: tuple[str, ...] = ()  # The cards whose faces the table gave in this game.
+    new: tuple[str, ...] = ()  # Those of them that were blank until they were turned up.
+    repeated: frozenset[str] = frozenset()  # New lots that were taken back, and then given the same face.
     private: Mapping[str, tuple[Agenda, ...]] = {}  # Each face that its holder has given it, in order.
     offered: Mapping[str, Agenda] = {}  # By tag: what an unknown card's last holder said, under its filed id.
     trusted: Mapping[str, bool] = {}  # Whether labels with this deck's part are known to be for these cards.

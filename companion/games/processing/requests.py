@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from companion.games import labels
-from companion.games.processing import belt, controls, hands, identifying, scanning
+from companion.games.processing import belt, controls, corrections, hands, identifying, scanning, wrong_cards
 from companion.games.processing import moves as m
 from companion.games.processing.cards import Lot, looks_like
 from companion.games.processing.notes import BARE, SEALED
@@ -35,7 +35,7 @@ def request(state: State, choice: Choice, move: Move) -> Reaction:
         case m.IdentifyLot(slot=None):
             return _identify_lot(state, choice, move.lot)
         case m.IdentifyLot(slot=slot) if slot:
-            return Reaction(tuple(identifying.not_this_card(state, slot, move.lot)))
+            return Reaction(tuple(wrong_cards.not_this_card(state, slot, move.lot)))
         case m.DescribeLot():
             return _describe_lot(state, choice, move)
         case m.Flip() if state.phase == "flip":
@@ -54,7 +54,7 @@ def request(state: State, choice: Choice, move: Move) -> Reaction:
         case m.DescribeAgenda(new=True) if all(each.choice != move.agenda.id for each in state.undescribed):
             raise refuse("described-meanwhile")
         case m.DescribeAgenda() | m.DescribeOwn():
-            return Reaction(tuple(identifying.describe_agenda(state, move)))
+            return _describe_agenda(state, move)
         case m.Release():
             return Reaction((m.Release(move.seat, move.card),))
         case m.WasALot():
@@ -96,7 +96,7 @@ def _not_this_lot(state: State, choice: Choice, card: str, lot: Lot) -> Reaction
     """With real tokens, the lot that awaits its fate really shows this."""
     if looks_like(lot, state.box.lots[card]):
         return Reaction()
-    real, first, last = identifying.really_shows(state, card, choice.tag, lot, choice.new)
+    real, first, last = wrong_cards.really_shows(state, card, choice.tag, lot)
     if real == card:
         return Reaction(tuple(first), choice)
     return scanning.lay(state, real, choice.tag, *first, *last)
@@ -110,11 +110,18 @@ def _describe_lot(state: State, choice: Choice, move: m.DescribeLot) -> Reaction
             return _identify_lot(state, choice, move.lot)
         return scanning.lay(state, move.lot.id, None, *identifying.new_lot(state, move.lot, None))
     if belt.find_lot(state, move.lot.id).blank:
-        return Reaction(tuple(identifying.new_lot(state, move.lot, None)))
+        return Reaction(tuple(identifying.new_lot(state, move.lot, None, ahead=True)))
     if move.new:
         raise refuse("blank-taken")
-    card, moves = identifying.correct_lot(state, move.lot)
+    card, moves = wrong_cards.correct_lot(state, move.lot)
     return Reaction(tuple(moves), Choice(card=card) if choice.card == move.lot.id else None)
+
+
+def _describe_agenda(state: State, move: m.DescribeAgenda | m.DescribeOwn) -> Reaction:
+    corrections.check_describable(state, move)
+    if isinstance(move, m.DescribeOwn) and move.agenda.id in state.shown_agendas:
+        move = m.DescribeAgenda(move.agenda, move.known)
+    return Reaction(tuple(identifying.place_agenda(state, move) or wrong_cards.correct_agenda(state, move)))
 
 
 def _hold_unknown(state: State, move: m.HoldUnknown) -> Reaction:

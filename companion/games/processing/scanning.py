@@ -94,7 +94,8 @@ def _scan_card(
             return None
         if card and not choice.question and (twin := identifying.twin_left(state, card)):
             return Reaction(
-                (m.Flip(twin),), news=say("processing-news.like-lot", lot=title(state.box.lots[card]))
+                (*identifying.stale_tags(state, twin, None), m.Flip(twin)),
+                news=say("processing-news.like-lot", lot=title(state.box.lots[card])),
             )
         return meet_lot(state, choice, card, tag)
     is_agenda = card is not None or tag in _BOX_IDS
@@ -132,7 +133,7 @@ def meet_lot(state: State, choice: Choice, card: str | None, tag: str | None) ->
         news = None if blank in state.box.lots else say("processing-news.unknown-tag")
         reaction = Reaction(choice=Choice(card=blank, tag=tag, question="describe"), news=news)
     else:
-        reaction = lay(state, card, tag)
+        reaction = lay(state, card, tag, *identifying.stale_tags(state, card, tag))
     if choice.card and choice.card != card and not choice.question:
         return replace(reaction, news=say("processing-news.no-fate", lot=title(state.box.lots[choice.card])))
     return reaction
@@ -151,11 +152,20 @@ def check_lot_is_due(state: State) -> None:
 
 def lay(state: State, card: str, tag: str | None, *first: Move) -> Reaction:
     gone = {move.card for move in first if isinstance(move, m.Forget)}
-    moves = (*first, *(m.Forget(each) for each in identifying.taken_back(state) if each not in (card, *gone)))
+    moves = (*first, *(m.Forget(each) for each in _slips_too_many(state, card) if each not in gone))
     if state.by_tokens:
-        new = card not in state.box.lots or state.box.lots[card].blank
-        return Reaction(moves, Choice(card=card, tag=tag, new=new))
+        return Reaction(moves, Choice(card=card, tag=tag))
     return Reaction((*moves, m.Flip(card, tag)))
+
+
+def _slips_too_many(state: State, card: str) -> list[str]:
+    """Lots beyond a complete deck that were taken back, and that the table should not wait for."""
+    back = state.taken_back
+    extra = [each for each in back if each in state.box.header.notes.added and each != card]
+    if state.face_down <= {card, *extra}:
+        return extra
+    # If `card` was taken back too, the table is going over the same lots again.
+    return [] if card in back else [each for each in extra if not identifying.new_tag(state, each)]
 
 
 def meet_agenda(state: State, card: str | None, tag: str | None, holder: Holder) -> Reaction:

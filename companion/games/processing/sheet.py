@@ -83,8 +83,10 @@ class ProcessingDecks(DeckFormat[Deck]):
     def header_fields(self, origin: Origin) -> Mapping[str, object]:
         return {"notes": Notes(origin)}
 
-    def learn(self, owned: Deck, facts: Sequence[learning.Fact]) -> Deck:
-        return learning.learn(owned, facts)
+    def learn(
+        self, owned: Deck, facts: Sequence[learning.Fact], withdrawn: Sequence[learning.Fact] = ()
+    ) -> Deck:
+        return learning.learn(owned, facts, withdrawn)
 
     def catch_up(self, state: State, deck: Deck, edition: int) -> Move | None:
         return catching_up.catch_up(state, deck) if edition == state.box.header.notes.edition else None

@@ -194,6 +194,15 @@ class State(Struct, frozen=True):
     def in_slot(self, slot: str) -> BeltLot | None:
         return next((lot for lot in self.belt if lot.slot == slot), None)
 
+    def is_unplayed(self, card: str) -> bool:
+        """Whether it is a lot that no standing move has flipped or sent."""
+        return card in self.face_down and card not in self.scanned
+
+    @property
+    def taken_back(self) -> list[str]:
+        """New lots that are not in play after all. Each may have been a slip, or may come again."""
+        return [card for card in self.box.header.notes.new if self.is_unplayed(card)]
+
     @property
     def is_last_round(self) -> bool:
         return self.round == ROUNDS or self.box.header.practice

@@ -54,7 +54,9 @@ def test_with_real_tokens_the_right_face_replaces_a_slip(table, tag, real):
 
     tap(table, real)
 
-    assert (chosen(table)["cows"], known_cows(table)) == (real["cows"], sorted({1, real["cows"]}))
+    assert chosen(table)["cows"] == real["cows"]
+    send(table)
+    assert known_cows(table) == sorted({1, real["cows"]})
     if tag:
         again(table, voting="tokens")
         table.scan(tag)
@@ -67,6 +69,7 @@ def test_after_a_switch_to_tokens_a_lot_that_was_on_the_belt_is_no_slip(table):
     table.post({"do": "use-tokens"})
     tap(table, COW)
     tap(table, HERD)
+    send(table)
     assert known_cows(table) == [1, 4]
 
 
@@ -76,11 +79,13 @@ def test_with_real_tokens_a_scanned_tag_follows_the_right_face(table, tag, cows)
     table.scan(tag)
     tap(table, COW if tag == "AA05" else SLIP)
     if tag == "L05":
+        send(table)
         again(table, voting="tokens")
         table.scan(tag)
 
     tap(table, HERD)
 
+    send(table)
     again(table, voting="tokens")
     table.scan(tag)
     assert (chosen(table)["cows"], known_cows(table)) == (4, cows)
@@ -96,6 +101,7 @@ def test_with_real_tokens_a_lot_that_has_been_sent_before_is_no_slip(table):
         table.post({"do": "pick", "seat": seat, "card": f"sealed-{seat}-1"}, seat)
     tap(table, COW)
     tap(table, HERD)
+    send(table)
     assert known_cows(table) == [1, 4]
 
 
@@ -135,6 +141,8 @@ def test_a_lot_too_many_that_is_undone_stays_only_if_it_is_entered_again(table, 
 
     tap(table, then)
 
+    if voting == "tokens":
+        send(table)
     assert len(owned(table).lots) == len(table.table.cards().lots) == lots
 
 

@@ -1,0 +1,164 @@
+"""The deck keeps what a game taught it only while the move that taught it stands."""
+
+import pytest
+
+from tests.games.processing.knowing import COW, HERD, again, cows_on_belt, hand, known, questions, tap
+from tests.games.processing.playing import PROBES, owned
+from tests.support.processing import sit_and_begin
+
+SLIP = COW | {"cows": 2}
+TAGS = [None, "AA05", "L05"]
+
+
+def known_cows(table):
+    return sorted(lot.cows for lot in known(owned(table).lots))
+
+
+def offered_cows(table):
+    cards = table.table.cards()
+    return sorted(lot.cows for lot in known(cards.lots) if lot.id in cards.next)
+
+
+def enter(table, lot, tag=None):
+    if tag:
+        table.scan(tag)
+    tap(table, lot)
+    if chosen := table.view()["details"].get("chosen_lot"):
+        table.post({"do": "send", "card": chosen["id"], "fate": "free"})
+
+
+def undo(table, count=1):
+    for _ in range(count):
+        table.post({"do": "undo", "confirm": True})
+
+
+@pytest.mark.parametrize("voting", ["refereed", "tokens"])
+@pytest.mark.parametrize("tag", TAGS)
+def test_an_undone_lot_leaves_the_deck_as_it_was_and_a_redo_brings_it_back(table, tag, voting):
+    sit_and_begin(table, deck="my-box", voting=voting)
+    before = owned(table)
+    enter(table, SLIP, tag)
+    after = owned(table)
+
+    undo(table)
+    assert owned(table) == before != after
+
+    table.restart()
+    table.post({"do": "redo"})
+    assert owned(table) == after
+
+
+def test_with_real_tokens_a_lot_that_is_dropped_before_its_fate_is_not_learnt(table):
+    sit_and_begin(table, deck="my-box", voting="tokens")
+    tap(table, SLIP)
+    undo(table)
+    assert known_cows(table) == []
+
+
+@pytest.mark.parametrize("tag", TAGS[1:])
+def test_an_undone_lot_is_known_by_its_tag_when_it_comes_again(table, tag):
+    sit_and_begin(table, deck="my-box")
+    enter(table, COW, tag)
+    learnt = owned(table)
+    undo(table)
+    table.scan(tag)
+    assert (cows_on_belt(table), owned(table)) == ([1], learnt)
+
+
+@pytest.mark.parametrize("was_known", [False, True])
+@pytest.mark.parametrize("tag", TAGS[1:])
+def test_a_tag_that_an_undone_slip_gave_to_another_cards_face_is_asked_about_again(table, tag, was_known):
+    sit_and_begin(table, deck="my-box")
+    if was_known:
+        enter(table, COW)
+        again(table)
+    enter(table, COW, tag)
+    undo(table)
+    enter(table, COW)
+    assert "corrected" not in table.notice
+
+    again(table)
+    table.scan(tag)
+    assert (known_cows(table), "asked" in questions(table)) == ([1], True)
+
+
+@pytest.mark.parametrize(("real", "left"), [(HERD, [1]), (SLIP, [1, 4])], ids=["undone too", "new"])
+def test_an_undone_lot_that_is_tapped_by_mistake_is_still_offered(table, real, left):
+    sit_and_begin(table, deck="my-box")
+    for lot in (COW, HERD):
+        enter(table, lot)
+    undo(table, 2)
+    tap(table, COW)
+
+    tap(table, real, slot="A")
+
+    assert (cows_on_belt(table), offered_cows(table)) == ([real["cows"]], left)
+    assert known_cows(table) == [real["cows"]]
+
+
+def test_an_undone_slip_makes_way_for_the_last_lot_of_the_box(table):
+    sit_and_begin(table, deck="my-box", voting="tokens")
+    enter(table, SLIP)
+    undo(table)
+    for spaces in range(3, 30):
+        enter(table, COW | {"spaces": spaces})
+    assert (known_cows(table), len(table.table.cards().lots)) == ([1] * 27, 27)
+
+
+def test_a_known_lot_that_is_corrected_twice_is_not_taken_for_a_slip(table):
+    sit_and_begin(table, deck="my-box")
+    for lot in (COW, HERD):
+        enter(table, lot)
+    again(table)
+    enter(table, COW, "AA05")
+    table.post({"do": "describe-lot", "lot": SLIP | {"id": table.game["belt"][0]["card"]}})
+    tap(table, HERD, slot="A")
+    assert known_cows(table) == [2, 4]
+
+
+def test_an_undone_lot_that_another_game_has_learnt_meanwhile_is_not_learnt_twice(table):
+    sit_and_begin(table, deck="my-box")
+    enter(table, COW, "AA05")
+    undo(table)
+    again(table)
+    enter(table, COW)
+    table.do(lambda table, _: table.lifecycle.resume(1, abandon=True))
+    enter(table, COW, "AA05")
+    assert (known_cows(table), list(owned(table).tags)) == ([1], ["AA05"])
+
+
+def reveal(table, in_private, tag=None):
+    """Seat 1 enters an agenda worth 1, by `tag` if there is one, and the others theirs if they have none."""
+    faces = {seat: {"scores": [PROBES[0] | {"vp": seat}]} for seat in (1, 2, 3)}
+    for seat, face in faces.items():
+        if not hand(table, seat):
+            if tag and seat == 1:
+                table.scan(tag, holding=seat)
+            else:
+                table.post({"do": "hold-unknown", "seat": seat}, seat)
+        [held] = hand(table, seat)
+        face["id"] = held["card"]
+        if in_private and held["blank"]:
+            table.post({"do": "describe-own", "seat": seat, "agenda": face}, seat)
+    for seat, face in faces.items():
+        table.post({"do": "pick", "seat": seat, "card": face["id"]}, seat)
+    for shown in questions(table).get("undescribed", ()):
+        table.post({"do": "describe-agenda", "agenda": faces[shown["seat"]], "new": True})
+
+
+@pytest.mark.parametrize("in_private", [False, True])
+@pytest.mark.parametrize("tag", [None, "AA05", "A05"])
+def test_an_agenda_that_is_revealed_undone_given_up_and_entered_again_is_learnt_once(table, tag, in_private):
+    sit_and_begin(table, deck="my-box", voting="tokens")
+    table.post({"do": "end-voting"})
+    before = owned(table)
+    reveal(table, in_private, tag)
+    undo(table)
+    undone = owned(table)
+    table.post({"do": "release", "seat": 1, "card": hand(table, 1)[0]["card"]}, 1)
+
+    reveal(table, in_private, tag)
+
+    deck = owned(table)
+    assert (sorted(card.scores[0].vp for card in known(deck.agendas)), len(deck.agendas)) == ([1, 2, 3], 21)
+    assert (set(undone.agendas), undone.tags) == (set(before.agendas), {})
