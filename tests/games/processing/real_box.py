@@ -63,6 +63,8 @@ class Evening:
         self.lying = {}  # The cardboard that each of the game's lots last stood for.
         main = [card for card in owner.agendas if card.face.mark != 6]
         dealt = self.rng.sample(main, 12)
+        self.run = []  # The lots turned up since any other step, each with its tag and whether that was new.
+        self.slipped_tags = set()  # Those that an undone slip may have left on a wrong face.
         self.hands = {seat: dealt[at::3] for at, seat in enumerate(SEATS)}
         self.entered = {}  # The game's id for each piece of cardboard that its holder has entered.
 
@@ -73,6 +75,7 @@ class Evening:
     def step(self):
         state = self.state
         if state.phase == "pick":
+            self.run = []
             self.pick()
         elif self.rng.random() < 0.1:
             self.handle_an_agenda()
@@ -81,6 +84,7 @@ class Evening:
         elif state.by_tokens or state.phase == "flip":
             self.turn_up_a_lot()
         else:
+            self.run = []
             moves = self.table.view(state.turn.seat)["moves"]
             self.table.post(self.rng.choice(moves[:4]), state.turn.seat)
 
@@ -94,36 +98,88 @@ class Evening:
     # Lots
 
     def turn_up_a_lot(self):
-        state, table = self.state, self.table
+        state = self.state
         out = {
             self.lying[card] for card in state.box.lots if card not in state.face_down and card in self.lying
         }
         face_down = [card for card in self.owner.lots if card not in out]
         card = self.rng.choice(face_down) if state.face_down else self.lying[state.face_up[0]]
-        tag = self.tag_of(card)
+        may_slip = len(state.face_down) > 3
+        if may_slip and self.rng.random() < 0.1:
+            self.slip_and_undo(card)
+        self.lay(card, self.tag_of(card), may_slip and self.rng.random() < 0.15)
+        if self.state.shuffles != state.shuffles or not state.face_down:
+            self.run = []
+        if self.run and self.rng.random() < 0.2:
+            self.step_back()
+
+    def enter_lot(self, card, tag, slips):
+        """Scans it, and taps it in if the table needs that."""
+        step = self.state.step
         if tag:
-            table.scan(tag)
+            self.table.scan(tag)
         asked = self.questions().get("asked")
         assert not (asked and tag in self.owner.taught), "A tag that was taught is asked about again."
-        slipped = False
-        if self.state.step == state.step and not table.view()["details"].get("chosen_lot"):
-            slipped = not state.by_tokens and len(state.face_down) > 3 and self.rng.random() < 0.15
-            self.tap_lot(
-                self.slip(card) if slipped else card.face, asked and asked["among"], counts=not slipped
-            )
-        if state.by_tokens:
-            laid = table.view()["details"]["chosen_lot"]["id"]
-            table.post({"do": "send", "card": laid, "fate": self.rng.choice(FATES)})
-        else:
-            if slipped:
-                self.tap_lot(card.face, slot=self.state.belt[-1].slot)
-            laid = self.state.belt[-1].card
+        if self.state.step == step and not self.table.view()["details"].get("chosen_lot"):
+            self.tap_lot(self.slip(card) if slips else card.face, asked and asked["among"])
+
+    def lot_entered(self):
+        by_tokens = self.state.by_tokens
+        return self.table.view()["details"]["chosen_lot"]["id"] if by_tokens else self.state.belt[-1].card
+
+    def send(self):
+        if self.state.by_tokens:
+            self.table.post({"do": "send", "card": self.lot_entered(), "fate": self.rng.choice(FATES)})
+
+    def lay(self, card, tag, slips=False):
+        self.enter_lot(card, tag, slips)
+        laid = self.lot_entered()
+        if face_of(face := self.state.box.lots[laid]) != face_of(card.face):
+            assert slips or tag in self.slipped_tags, "A lot was taken for another."
+            if face.cows == 9 and not slips + self.state.shuffles and self.rng.random() < 0.5:
+                self.table.post(
+                    {"do": "describe-lot", "lot": msgspec.to_builtins(replace(card.face, id=laid))}
+                )
+            else:
+                self.tap_lot(
+                    card.face, **({} if self.state.by_tokens else {"slot": self.state.belt[-1].slot})
+                )
+        laid = self.lot_entered()
+        self.send()
         assert face_of(self.state.box.lots[laid]) == face_of(card.face)
+        assert self.owner.known()[face_of(card.face)], "A lot in play is not in the deck."
+        self.owner.check_deck()
         self.lying[laid] = card
-        if asked:
+        self.run.append((card, tag, tag not in self.owner.taught))
+        if tag:
             self.owner.taught.add(tag)
-        if not slipped and self.rng.random() < 0.1:
-            table.post({"do": "undo"})
+
+    def slip_and_undo(self, card):
+        known, tag = self.owner.known(), self.tag_of(card)
+        self.enter_lot(card, tag, slips=True)
+        self.slipped_tags.add(tag)
+        if self.rng.random() < 0.5:
+            self.send()
+        self.table.post({"do": "undo"})
+        assert self.owner.known() == known
+
+    def step_back(self):
+        """Undoes some lots. Then they are redone, or entered again, or shuffled back into the pile."""
+        count, known = self.rng.randint(1, min(3, len(self.run))), self.owner.known()
+        undone, then = self.run[-count:], self.rng.choice(("redo", "again", "shuffle"))
+        for _ in undone:
+            self.table.post({"do": "undo"})
+            self.owner.check_deck()
+        if then == "redo":
+            for _ in undone:
+                self.table.post({"do": "redo"})
+            assert self.owner.known() == known
+            return
+        del self.run[-count:]
+        self.owner.taught -= {tag for _, tag, was_new in undone if was_new}
+        for card, tag, _ in undone if then == "again" else ():
+            assert self.offered(card.face), "A lot that was undone must be described again."
+            self.lay(card, tag)
 
     def slip(self, card):
         """A wrong face: one too many cows, or a card that an earlier evening taught."""
@@ -136,15 +192,15 @@ class Evening:
         ]
         return self.rng.choice(wrong) if wrong and tapped else replace(card.face, cows=9)
 
-    def tap_lot(self, face, among=None, counts=True, **slot):
+    def offered(self, face, among=None):
         lists = self.table.table.cards()
-        offered = [
+        return [
             lot for lot in lists.lots if lot.id in (among or lists.next) and face_of(lot) == face_of(face)
         ]
-        before = self.owner.known()
-        self.table.post({"do": "identify-lot", "lot": msgspec.to_builtins((offered or [face])[0]), **slot})
-        if counts and self.owner.known()[face_of(face)] > before[face_of(face)]:
-            self.owner.check_deck()
+
+    def tap_lot(self, face, among=None, **slot):
+        lot = (self.offered(face, among) or [face])[0]
+        self.table.post({"do": "identify-lot", "lot": msgspec.to_builtins(lot), **slot})
 
     # Agendas
 
@@ -202,10 +258,10 @@ class Evening:
 
     def pick(self):
         picked = {seat: self.rng.choice(self.hands[seat]) for seat in SEATS}
-        for seat, card in picked.items():
-            if card not in self.entered:
-                self.enter(seat, card)
-        for again in (self.rng.random() < 0.3, False):
+        for again in (self.rng.random() < 0.4, False):
+            for seat, card in picked.items():
+                if card not in self.entered:
+                    self.enter(seat, card)
             for seat, card in picked.items():
                 self.table.post({"do": "pick", "seat": seat, "card": self.entered[card]}, seat)
             for shown in self.questions().get("undescribed", ()):
@@ -213,9 +269,16 @@ class Evening:
                 self.table.post({"do": "describe-agenda", "new": True, **described})
             for gain in self.state.reveals[-1].gains:
                 assert face_of(self.state.box.agendas[gain.card]) == face_of(picked[gain.seat].face)
+            self.owner.check_deck()
             if not again:
                 break
             self.table.post({"do": "undo", "confirm": True})
+            for seat in self.rng.sample(SEATS, self.rng.randint(0, 2)):
+                card = picked[seat]
+                # Among like cards, nobody could tell which label goes with which chip.
+                twins = sum(face_of(each.face) == face_of(card.face) for each in self.owner.agendas) > 1
+                if not (twins and card.label and card.chip):
+                    self.table.post({"do": "release", "seat": seat, "card": self.entered.pop(card)}, seat)
         tags = self.state.box.header.notes.tags
         for seat, card in picked.items():
             self.hands[seat].remove(card)
@@ -280,6 +343,7 @@ class Owner:
         self.has_reader = self.rng.random() < 0.7
         if self.unfinished and self.rng.random() < 0.6:
             evening = self.unfinished.pop(0)
+            evening.run = []  # Undoing a new lot would take it from the games played since.
             self.table.do(lambda table, _: table.lifecycle.resume(evening.id, abandon=True))
         else:
             evening = Evening(self)
