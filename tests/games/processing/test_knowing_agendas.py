@@ -190,3 +190,19 @@ def test_tapping_in_a_face_leaves_the_tagged_one_of_two_like_agendas_for_its_sca
     table.post({"do": "hold", "seat": 1, "card": tagged}, 1)
     table.scan("AA01", holding=2)
     assert [len(hand(table, seat)) for seat in (1, 2)] == [1, 1]
+
+
+def test_a_held_agenda_that_another_game_has_learnt_is_still_known_after_it_is_given_up(table):
+    sit_and_begin(table, deck="my-box")
+    table.scan("AA01", holding=1)
+    again(table, voting="tokens")
+    table.post({"do": "end-voting"})
+    for seat in (1, 2, 3):
+        table.scan(f"AA0{seat}", holding=seat)
+    table.post({"do": "describe-agenda", "agenda": {"id": "sealed-1-1", "scores": PROBES}, "new": True})
+    table.do(lambda table, _: table.lifecycle.resume(1, abandon=True))
+
+    table.post({"do": "release", "seat": 1, "card": "sealed-1-1"}, 1)
+    table.scan("AA01", holding=2)
+
+    assert [card["blank"] for card in hand(table, 2)] == [False]
