@@ -127,13 +127,13 @@ class Library:
         learnt = self.formats[game].learn(owned, facts, withdrawn)
         return [] if learnt == owned else [DeckUpdate(name, game, learnt, self.formats[game].summary(learnt))]
 
-    def catch_up(self, name: str | None, game: str, state: object) -> Move | None:
+    def catch_up(self, name: str | None, game: str, state: object, resumed: bool) -> Move | None:
         """The move that tells a game what its deck has learnt elsewhere, if that is anything."""
         if name is None or not self.has(name):
             return None
         owner, deck = self.get(name)
         move: Move | None = (
-            self.formats[game].catch_up(state, deck, self._edition(name)) if owner == game else None
+            self.formats[game].catch_up(state, deck, self._edition(name), resumed) if owner == game else None
         )
         return move
 

@@ -100,7 +100,7 @@ class DeckFormat(ABC, Generic[DeckT]):
         """The owner's deck, with what a game has just found out, and without what it has just taken back."""
         return owned
 
-    def catch_up(self, state: Any, deck: DeckT, edition: int) -> Any:
+    def catch_up(self, state: Any, deck: DeckT, edition: int, resumed: bool) -> Any:
         """The move that tells a game what the owner's deck has learnt elsewhere, or None."""
         return None
 

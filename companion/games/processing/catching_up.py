@@ -13,7 +13,7 @@ from companion.games.processing.state import State
 from companion.tags import normalise_tag
 
 
-def catch_up(state: State, owned: Deck) -> CatchUp | None:
+def catch_up(state: State, owned: Deck, resumed: bool) -> CatchUp | None:
     """Only blanks are filled, as a face that the game has been playing by stays."""
     forgets = _overtaken(state, owned)
     header = reduce(corrections.forget, forgets, state.box.header)
@@ -29,6 +29,8 @@ def catch_up(state: State, owned: Deck) -> CatchUp | None:
     cards = [card.id for pile in piles for card in pile if card.id not in header.notes.doubles]
     ids = {filed.get(card, header.notes.deck_id(card)): card for card in cards}
     taught = set(header.notes.described).difference(_unchecked(state))
+    # Other games may by now rely on the lots that this one taught, and on their tags.
+    shared = {card for card in state.box.lots if resumed and not state.is_unplayed(card)}
     doubles = {}
     tags = {}
     for tag, deck_id in owned.tags.items():
@@ -41,12 +43,15 @@ def catch_up(state: State, owned: Deck) -> CatchUp | None:
             face = next((each for each in owned.agendas if each.id == deck_id), None)
             agendas += (replace(face, id=owner),) if face else ()
         is_free = not owner or owner in doubles or state.is_unplayed(owner)
-        if is_free and header.deck.tags.get(tag) != ids[deck_id]:
+        if (is_free or (owner == ids[deck_id] and owner in shared)) and header.deck.tags.get(tag) != ids[
+            deck_id
+        ]:
             tags[tag] = ids[deck_id]
     doubles |= _entered_meanwhile(state, owned, doubles)
     filed |= doubles
-    move = CatchUp(Deck(lots, agendas, tags), filed, frozenset(doubles), forgets)
-    return move if lots or agendas or tags or filed else None
+    keeps = tuple(card for card in header.notes.new if card in shared)
+    move = CatchUp(Deck(lots, agendas, tags), filed, frozenset(doubles), forgets, keeps)
+    return move if lots or agendas or tags or filed or keeps else None
 
 
 def _overtaken(state: State, owned: Deck) -> tuple[str, ...]:

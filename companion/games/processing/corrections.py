@@ -147,7 +147,8 @@ def _catch_up(header: m.ProcessingHeader, move: m.CatchUp) -> m.ProcessingHeader
     # An agenda in a hand keeps its tag until it is given up.
     held = {agenda.id for agenda in deck.agendas}
     given = (tag for tag in move.deck.tags if header.notes.tags.get(tag) not in held)
-    return _noted(header, tags=_without(header.notes.tags, *given))
+    new = tuple(card for card in header.notes.new if card not in move.keeps)
+    return _noted(header, tags=_without(header.notes.tags, *given), new=new)
 
 
 def _release(state: State, moves: Sequence[Move], move: m.Release) -> Record:

@@ -88,8 +88,9 @@ class ProcessingDecks(DeckFormat[Deck]):
     ) -> Deck:
         return learning.learn(owned, facts, withdrawn)
 
-    def catch_up(self, state: State, deck: Deck, edition: int) -> Move | None:
-        return catching_up.catch_up(state, deck) if edition == state.box.header.notes.edition else None
+    def catch_up(self, state: State, deck: Deck, edition: int, resumed: bool) -> Move | None:
+        is_same_deck = edition == state.box.header.notes.edition
+        return catching_up.catch_up(state, deck, resumed) if is_same_deck else None
 
     def report(self, deck: Deck) -> Sequence[Table]:
         return [deck_report.supported_setups(deck)]

@@ -154,15 +154,15 @@ class Lifecycle:
         self._leave_game(stored.set_setting("live_game", game_id), *self._seating.statements(seated))
         self._seating.accept(seated)
         self._show_resumed(match)
-        self.catch_up()
+        self.catch_up(resumed=True)
 
-    def catch_up(self) -> None:
+    def catch_up(self, resumed: bool = False) -> None:
         """Tells the live game of any cards that its deck has learnt elsewhere."""
         match = self.match
         if (
             match
             and not match.exported
-            and (move := self.library.catch_up(match.deck_name, match.game.name, match.state))
+            and (move := self.library.catch_up(match.deck_name, match.game.name, match.state, resumed))
         ):
             # A card that would change the game's past is left for the table to describe.
             with suppress(Refusal):

@@ -343,7 +343,6 @@ class Owner:
         self.has_reader = self.rng.random() < 0.7
         if self.unfinished and self.rng.random() < 0.6:
             evening = self.unfinished.pop(0)
-            evening.run = []  # Undoing a new lot would take it from the games played since.
             self.table.do(lambda table, _: table.lifecycle.resume(evening.id, abandon=True))
         else:
             evening = Evening(self)

@@ -127,6 +127,20 @@ def test_an_undone_lot_that_another_game_has_learnt_meanwhile_is_not_learnt_twic
     assert (known_cows(table), list(owned(table).tags)) == ([1], ["AA05"])
 
 
+@pytest.mark.parametrize("tag", TAGS)
+def test_an_undo_in_a_resumed_game_leaves_the_lot_that_other_games_have_played_with(table, tag):
+    sit_and_begin(table, deck="my-box")
+    enter(table, COW, tag)
+    again(table)
+    before = owned(table)
+    table.do(lambda table, _: table.lifecycle.resume(1, abandon=True))
+    undo(table)
+    assert owned(table) == before
+    enter(table, HERD)
+    undo(table)
+    assert owned(table) == before
+
+
 def reveal(table, in_private, tag=None):
     """Seat 1 enters an agenda worth 1, by `tag` if there is one, and the others theirs if they have none."""
     faces = {seat: {"scores": [PROBES[0] | {"vp": seat}]} for seat in (1, 2, 3)}
