@@ -147,6 +147,22 @@ def test_a_dialog_that_loads_after_the_phone_is_locked_stays_shut(phone, server)
     unlock(phone, "Blue")
 
 
+def test_a_vote_that_is_still_on_its_way_when_the_phone_is_handed_back_counts(phone, server):
+    def lose_moves(route):
+        table = route.connect_to_server()
+        route.on_message(lambda frame: None if '"move"' in frame else table.send(frame))
+
+    begin_voting(server, overseer=2)
+    phone.route_web_socket("**/api/socket", lose_moves)
+    phone.reload()
+    lend(phone, server, 2, "Blue")
+    with phone.expect_response("**/api/moves") as answer:
+        vote(phone)
+        tap(phone, "Hand back")
+    assert answer.value.status == 200
+    assert server.view()["details"]["last_vote"]["seat"] == 2
+
+
 def test_a_forgotten_pin_is_replaced_and_a_charged_phone_takes_the_seat_back(phone, screens, server, audit):
     screens.allow("status of 401")
     begin_voting(server)

@@ -103,18 +103,20 @@ export async function request(headers, method, url, content, signal) {
 export function client(secret) {
   const headers = { Authorization: `Bearer ${secret}` };
 
-  function call(method, path, content) {
+  function call(method, path, content, signed = headers) {
     const waiting = new AbortController();
     const timer = setTimeout(() => waiting.abort(), PATIENCE_MS);
-    return request(headers, method, `/api${path}`, content, waiting.signal).finally(() => clearTimeout(timer));
+    return request(signed, method, `/api${path}`, content, waiting.signal).finally(() => clearTimeout(timer));
   }
 
   /** The id makes it safe to send a move again when the answer was lost. */
   async function move(move, prompt) {
     const posted = { move, prompt, id: randomHex(12) };
+    // A shared phone forgets the PIN when it locks, which may be before the move has arrived.
+    const signed = { ...headers };
     for (let tries = 1; ; tries++) {
       try {
-        return await (api.live ? api.live(posted) : call("POST", "/moves", posted));
+        return await (api.live ? api.live(posted) : call("POST", "/moves", posted, signed));
       } catch (error) {
         if (error.status !== 0 || tries === MOVE_TRIES) throw error;
         await pause(400 * tries);
