@@ -126,6 +126,20 @@ def test_five_quick_taps_on_plus_one_all_count_on_a_slow_link(phone, server):
     wait_until(lambda: phone.evaluate("1") and server.view()["game"]["players"][0]["vp"] == 5, "five points")
 
 
+def test_a_second_seat_tapped_on_a_slow_link_is_not_taken_too(screens, server):
+    phone, held = screens.open(), []
+    phone.route("**/api/seats", lambda route: held.append(route), times=1)
+    with phone.expect_request("**/api/seats"):
+        tap(phone, "Red")
+    tap(phone, "Blue")
+    expect(phone.locator("[data-pending]")).to_contain_text(["Red"])
+    expect(phone.locator("[data-pending]")).to_have_count(1)
+    wait_until(lambda: phone.evaluate("1") and held, "the request to be held")
+    held[0].continue_()
+    expect(phone.get_by_role("banner")).to_contain_text("Red")
+    assert seated(server) == [1]
+
+
 def test_notices_move_nothing_and_stay_in_the_log(phone, server, audit):
     begin_voting(server, overseer=2)
     expect(headline(phone)).to_contain_text("Blue")

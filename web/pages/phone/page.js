@@ -19,7 +19,17 @@ const lastGame = stored("game");
 /** Fetches a game's files while something else is awaited. A failure is reported when they are needed. */
 const warm = (game) => game && loadPart(game, "phone").catch(() => {});
 
-async function sit(screen, request) {
+/** `ask()` gives a seat's token. One at a time, or a second tap on a slow link would take a second seat. */
+async function takeSeat(screen, ask) {
+  if (screen.taking) return;
+  screen.taking = true;
+  const secret = await ask().finally(() => (screen.taking = false));
+  if (!secret) return screen.render();
+  token.set(secret);
+  screen.stop();
+}
+
+async function askForSeat(screen, request) {
   let wanted = true;
   const giveUp = () => new Promise(() => (wanted = false)); // It stays pending until its button goes.
   function waiting({ claim, seconds }) {
@@ -32,17 +42,11 @@ async function sit(screen, request) {
   const secret = await attempt(claimSeat(screen.api, request, waiting));
   asking.forget();
   screen.asking = null;
-  if (!secret) return screen.render();
-  token.set(secret);
-  screen.stop();
+  return secret;
 }
 
-async function practise(screen) {
-  const welcome = await attempt(screen.api.post("/practice", { name: playerName.get() }));
-  if (!welcome) return;
-  token.set(welcome.token);
-  screen.stop();
-}
+const sit = (screen, request) => takeSeat(screen, () => askForSeat(screen, request));
+const practise = (screen) => takeSeat(screen, async () => (await attempt(screen.api.post("/practice", { name: playerName.get() })))?.token);
 
 function joining({ table }, screen) {
   warm(table.game);
