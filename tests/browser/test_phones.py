@@ -258,6 +258,16 @@ def test_a_phone_fetches_the_games_files_while_it_waits_for_other_things(screens
     phone.wait_for_function(fetched)
 
 
+def test_a_part_of_the_game_that_is_lost_on_the_way_is_fetched_again(screens, server):
+    screens.allow("ERR_FAILED")
+    phone = screens.phone(1)
+    server.join(2, 3)
+    phone.route("**/processing/game.html", lambda route: route.abort(), times=1)
+    with phone.expect_event("requestfailed"):
+        begin_voting(server)
+    expect(headline(phone)).to_have_text("Your vote, please.")
+
+
 def test_a_phone_joining_a_game_loads_under_50_kb(screens, server):
     server.join(2, 3)
     phone = screens.phone(1)

@@ -10,6 +10,7 @@ import { SEATS, attempt, ready, say, seatColour } from "./ui.js";
 import { t } from "./words.js";
 
 const ANSWER_FOLLOWS_MS = 80;
+const REFETCH_MS = 2000;
 const warningsRead = stored("warnings");
 
 export const stayInGame = () => say(t("page.still-playing"));
@@ -148,7 +149,10 @@ export class Screen {
         },
         (error) => {
           entry.failed = true;
-          if (!this.stale && this.#fetched.get(key) === entry) say(error.said ?? t("page.part-missing"), "refusal");
+          const wanted = () => !this.#ended && !this.stale && this.#fetched.get(key) === entry;
+          if (wanted()) say(error.said ?? t("page.part-missing"), "refusal");
+          // One request can be lost while the link stays up. A refusal would only be repeated.
+          if (!error.status) setTimeout(() => wanted() && this.#fetched.delete(key) && this.#catchUp(), REFETCH_MS);
         },
       );
     }

@@ -1,5 +1,6 @@
 // What a shared screen says about the players' keys: a buzzer's colours, and this machine's own keyboard.
 
+import { once } from "../dom.js";
 import { t } from "../words.js";
 import { keysAreButtons, takeKeys } from "./keys.js";
 
@@ -8,7 +9,8 @@ const BUZZER = ["next", "probe", "process", "free", "doubler"];
 const KEYBOARD = ["1 2 3 4 5", "6 7 8 9 0", "Q W E R T", "Y U I O P", "Z X C V B", "N M , . /"];
 
 const keys = BUZZER.map((key) => ({ key, label: t(`buttons.key-${key}`), colour: t(`buttons.colour-${key}`), use: t(`buttons.use-${key}`) }));
-let current, taking;
+let current;
+const take = once(() => takeKeys(() => current.api));
 
 function toggleKeyboard(screen) {
   if (keysAreButtons.get()) {
@@ -24,7 +26,7 @@ function toggleKeyboard(screen) {
 
 export function present({ table }, screen) {
   current = screen;
-  const local = screen.fetched("keys", () => (taking ??= takeKeys(() => current.api)));
+  const local = screen.fetched("keys", take);
   return {
     template: "buttons",
     buzzers: table.buzzers.length > 0 && (table.playing || !table.game) && keys,
