@@ -268,6 +268,16 @@ def test_a_part_of_the_game_that_is_lost_on_the_way_is_fetched_again(screens, se
     expect(headline(phone)).to_have_text("Your vote, please.")
 
 
+def test_a_tap_whose_file_is_lost_on_the_way_says_so(screens):
+    screens.allow("ERR_FAILED", "Failed to fetch")
+    phone = screens.phone(1)
+    phone.route("**/table/menu.html", lambda route: route.abort(), times=1)
+    tap(phone, "Menu")
+    expect(phone.get_by_text("Part of this page did not load")).to_be_visible()
+    tap(phone, "Menu")
+    expect(phone.get_by_role("dialog")).to_be_visible()
+
+
 def test_a_phone_joining_a_game_loads_under_50_kb(screens, server):
     server.join(2, 3)
     phone = screens.phone(1)

@@ -171,13 +171,19 @@ export function mount(root, id) {
   };
 }
 
+/** The errors of loads that failed. */
+export const failedLoads = new WeakSet();
+
 /** Gives the same promise for the same key, unless it failed. */
 export function once(work) {
   const started = new Map();
   return (key) => {
     if (!started.has(key)) {
       started.set(key, work(key));
-      started.get(key).catch(() => started.delete(key));
+      started.get(key).catch((error) => {
+        started.delete(key);
+        failedLoads.add(error);
+      });
     }
     return started.get(key);
   };

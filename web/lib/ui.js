@@ -2,7 +2,7 @@
 
 import { client, seatToken, stored, tableCode, visit } from "./api.js";
 import { mountBoard, say } from "./board.js";
-import { load, loadIcons, loadStyles, loadTemplates } from "./dom.js";
+import { failedLoads, load, loadIcons, loadStyles, loadTemplates } from "./dom.js";
 import { holdTap } from "./taps.js";
 import { language, loadArea, loadAreasIn, t } from "./words.js";
 
@@ -45,6 +45,9 @@ export function attempt(call) {
   holdTap(answer);
   return answer;
 }
+
+// Otherwise a tap whose file did not come would seem to have been ignored.
+addEventListener("unhandledrejection", ({ reason }) => failedLoads.has(reason) && say(t("page.part-missing"), "refusal"));
 
 /** A seat outlasts a table code, and can ask for the new one. */
 async function codeFromSeat() {
