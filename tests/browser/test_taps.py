@@ -174,6 +174,24 @@ def test_undo_says_what_it_takes_back_and_offers_to_change_only_a_pick(phone, se
     wait_until(lambda: server.view()["game"]["phase"] == "vote", "the undo")
 
 
+@pytest.mark.parametrize(("name", "file"), [("Rules", "processing/rules.html"), ("Undo", "table/undo.js")])
+def test_a_dialog_that_loads_after_its_game_has_gone_stays_shut(phone, server, name, file):
+    begin_voting(server)
+    play_for(server, 1)
+    held = []
+    phone.route(f"**/{file}", lambda route: held.append(route))
+    tap(phone, name)
+    wait_until(lambda: phone.evaluate("1") and held, "the file to be held")
+    tapped = phone.query_selector("[data-pending]")
+    server.ok("DELETE", "/api/games/live")
+    expect(headline(phone)).to_have_text("The waiting room")
+    held[0].continue_()
+    phone.wait_for_function("(tapped) => !tapped.hasAttribute('data-pending')", arg=tapped)
+    expect(phone.get_by_role("dialog")).to_have_count(0)
+    tap(phone, "Menu")
+    expect(phone.get_by_role("dialog")).to_be_visible()
+
+
 def test_back_closes_a_dialog_keeps_typing_and_never_leaves_the_game(phone, server):
     tap(phone, "Add player: Green")
     phone.get_by_role("textbox").press_sequentially("Dan")

@@ -5,7 +5,7 @@ import { hushToasts, pin } from "./board.js";
 import { choose, confirmed, dialogs, openDialog, takeBack } from "./dialogs.js";
 import { load, loadStyles, mount, once, refocus } from "./dom.js";
 import { follow } from "./stream.js";
-import { deafeningReplacements, whenUntouched } from "./taps.js";
+import { deafeningReplacements, gestures, whenUntouched } from "./taps.js";
 import { SEATS, attempt, ready, say, seatColour } from "./ui.js";
 import { t } from "./words.js";
 
@@ -43,6 +43,8 @@ export class Screen {
   #fill;
   #present;
   #ended = false;
+  /** The count of `gestures` when the game was last replaced or put away. */
+  #replacedAt;
 
   /** A `quiet` screen leaves the table's notices to another that is beside it. */
   constructor(api, { quiet = false, onBack = null } = {}) {
@@ -104,7 +106,10 @@ export class Screen {
       this.memory = {};
       if (before) hushToasts();
       // What was opened for the last game must not cover what comes next, on a screen that nobody may be near.
-      if (before?.table.game_id && !this.quiet) for (const dialog of dialogs) if (!dialog.hasTyping()) dialog.close();
+      if (before?.table.game_id && !this.quiet) {
+        this.#replacedAt = gestures;
+        for (const dialog of dialogs) if (!dialog.hasTyping()) dialog.close();
+      }
     }
     const { notice } = view.table;
     if (!this.quiet && before && notice && notice.kind !== "instruction" && notice.id !== before.table.notice?.id) {
@@ -191,10 +196,12 @@ export class Screen {
     return attempt(this.api.get("/table").then(({ code }) => client(code).move(move, prompt)));
   };
 
-  /** What a dialog waited for may come after the screen has ended, when the phone is in other hands. */
+  /** What a tap waited for may come when the phone is in other hands, or the game that it was meant for has gone. */
+  #tooLate = () => this.#ended || this.#replacedAt === gestures;
+
   openDialog = (title, present) => {
-    const dialog = openDialog(title, present);
-    if (this.#ended) dialog.close();
+    const dialog = openDialog(title, this.#tooLate() ? () => null : present);
+    if (this.#tooLate()) dialog.close();
     return dialog;
   };
 
@@ -205,7 +212,8 @@ export class Screen {
   opener = (file, name, ...more) => async () => {
     // A browser never tries a script again once it has failed to load.
     if (this.stale) return say(this.stale, "refusal");
-    return (await load(`/web/lib/table/${file}`))[name](this, ...more);
+    const loaded = await load(`/web/lib/table/${file}`);
+    if (!this.#tooLate()) return loaded[name](this, ...more);
   };
 
   undo = this.opener("undo", "askToUndo");

@@ -12,6 +12,10 @@ const listen = (type, listener) => addEventListener(type, listener, true);
 const controlOf = ({ target }) => target.closest?.(CONTROLS);
 const repeats = (control) => control.hasAttribute("data-repeat");
 
+/** How many clicks and key presses the page has had. */
+export let gestures = 0;
+for (const type of ["click", "keydown"]) listen(type, () => gestures++);
+
 // The second half of a double tap lands on a shield, whatever has come to be under it.
 
 const shield = Object.assign(document.createElement("div"), { className: "shield" });

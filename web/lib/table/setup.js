@@ -11,7 +11,7 @@ function askName(screen, title, colour, seat) {
     colour,
     submit: async (event) => (await attempt(seat(event.target.elements.player.value))) && close(),
   }));
-  backdrop.querySelector("input").focus();
+  backdrop.querySelector("input")?.focus();
 }
 
 export function seatPlayer(screen, seat) {
