@@ -163,6 +163,17 @@ def test_a_vote_that_is_still_on_its_way_when_the_phone_is_handed_back_counts(ph
     assert server.view()["details"]["last_vote"]["seat"] == 2
 
 
+def test_a_phone_that_is_handed_back_while_offline_says_so(phone, screens, server):
+    screens.allow("ERR_FAILED")
+    lend(phone, server, 2, "Blue")
+    phone.route("**/api/table", lambda route: route.abort())
+    tap(phone, "Hand back")
+    expect(phone.get_by_text("Offline")).to_be_visible()
+    phone.unroute("**/api/table")
+    expect(headline(phone)).to_have_text(LOCKED)
+    expect(phone.get_by_text("Offline")).to_be_hidden()
+
+
 def test_a_forgotten_pin_is_replaced_and_a_charged_phone_takes_the_seat_back(phone, screens, server, audit):
     screens.allow("status of 401")
     begin_voting(server)

@@ -14,6 +14,8 @@ const REFETCH_MS = 2000;
 const warningsRead = stored("warnings");
 
 export const stayInGame = () => say(t("page.still-playing"));
+/** For when there is no view to draw, so that an empty page says why. */
+export const showOffline = (stale = t("page.offline")) => pin({ stale, busy: true });
 
 const loadGame = once(async (name) => {
   const stem = `/web/games/${name}/game`;
@@ -123,6 +125,7 @@ export class Screen {
   render = () => {
     if (this.#ended) return;
     document.body.classList.toggle("stale", Boolean(this.stale));
+    if (!this.view && this.stale && !this.quiet) showOffline(this.stale);
     if (!this.#fill || !this.view) return;
     const data = { ...this.#chrome(), ...this.#present(this.view, this) };
     this.#fill(data);

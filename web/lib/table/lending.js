@@ -2,7 +2,7 @@
 
 import { client, pause } from "../api.js";
 import { claimSeat } from "../claims.js";
-import { Screen, stayInGame } from "../screen.js";
+import { Screen, showOffline, stayInGame } from "../screen.js";
 import { WATCHING, attempt, hushToasts, say } from "../ui.js";
 import { t } from "../words.js";
 import { askForPin } from "./pins.js";
@@ -41,6 +41,7 @@ async function about(secret) {
       return await client(secret).get("/table");
     } catch (error) {
       if (error.status === 401) return null;
+      showOffline();
       await pause(RETRY_MS);
     }
   }
