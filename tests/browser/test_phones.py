@@ -67,6 +67,13 @@ def test_a_phone_says_when_it_is_offline_and_comes_back_by_itself(screens, serve
     expect(phone.get_by_text("Offline")).to_be_hidden()
 
 
+def test_a_phone_that_has_had_no_view_yet_says_that_it_is_offline(screens):
+    phone = screens.phone(1)
+    phone.route_web_socket("**/api/socket", lambda route: route.close())
+    phone.reload()
+    expect(phone.get_by_text("Offline")).to_be_visible()
+
+
 def test_a_vote_whose_answer_is_lost_is_sent_again_and_counts_once(screens, server):
     phone = screens.phone(1)
     server.join(2, 3)
@@ -256,6 +263,26 @@ def test_a_phone_fetches_the_games_files_while_it_waits_for_other_things(screens
     phone.route_web_socket("**/api/socket", lambda route: None)
     phone.reload()
     phone.wait_for_function(fetched)
+
+
+def test_a_part_of_the_game_that_is_lost_on_the_way_is_fetched_again(screens, server):
+    screens.allow("ERR_FAILED")
+    phone = screens.phone(1)
+    server.join(2, 3)
+    phone.route("**/processing/game.html", lambda route: route.abort(), times=1)
+    with phone.expect_event("requestfailed"):
+        begin_voting(server)
+    expect(headline(phone)).to_have_text("Your vote, please.")
+
+
+def test_a_tap_whose_file_is_lost_on_the_way_says_so(screens):
+    screens.allow("ERR_FAILED", "Failed to fetch")
+    phone = screens.phone(1)
+    phone.route("**/table/menu.html", lambda route: route.abort(), times=1)
+    tap(phone, "Menu")
+    expect(phone.get_by_text("Part of this page did not load")).to_be_visible()
+    tap(phone, "Menu")
+    expect(phone.get_by_role("dialog")).to_be_visible()
 
 
 def test_a_phone_joining_a_game_loads_under_50_kb(screens, server):

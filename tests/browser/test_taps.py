@@ -126,6 +126,20 @@ def test_five_quick_taps_on_plus_one_all_count_on_a_slow_link(phone, server):
     wait_until(lambda: phone.evaluate("1") and server.view()["game"]["players"][0]["vp"] == 5, "five points")
 
 
+def test_a_second_seat_tapped_on_a_slow_link_is_not_taken_too(screens, server):
+    phone, held = screens.open(), []
+    phone.route("**/api/seats", lambda route: held.append(route), times=1)
+    with phone.expect_request("**/api/seats"):
+        tap(phone, "Red")
+    tap(phone, "Blue")
+    expect(phone.locator("[data-pending]")).to_contain_text(["Red"])
+    expect(phone.locator("[data-pending]")).to_have_count(1)
+    wait_until(lambda: phone.evaluate("1") and held, "the request to be held")
+    held[0].continue_()
+    expect(phone.get_by_role("banner")).to_contain_text("Red")
+    assert seated(server) == [1]
+
+
 def test_notices_move_nothing_and_stay_in_the_log(phone, server, audit):
     begin_voting(server, overseer=2)
     expect(headline(phone)).to_contain_text("Blue")
@@ -158,6 +172,24 @@ def test_undo_says_what_it_takes_back_and_offers_to_change_only_a_pick(phone, se
     tap(phone, "Undo")
     tap(phone, "Undo it")
     wait_until(lambda: server.view()["game"]["phase"] == "vote", "the undo")
+
+
+@pytest.mark.parametrize(("name", "file"), [("Rules", "processing/rules.html"), ("Undo", "table/undo.js")])
+def test_a_dialog_that_loads_after_its_game_has_gone_stays_shut(phone, server, name, file):
+    begin_voting(server)
+    play_for(server, 1)
+    held = []
+    phone.route(f"**/{file}", lambda route: held.append(route))
+    tap(phone, name)
+    wait_until(lambda: phone.evaluate("1") and held, "the file to be held")
+    tapped = phone.query_selector("[data-pending]")
+    server.ok("DELETE", "/api/games/live")
+    expect(headline(phone)).to_have_text("The waiting room")
+    held[0].continue_()
+    phone.wait_for_function("(tapped) => !tapped.hasAttribute('data-pending')", arg=tapped)
+    expect(phone.get_by_role("dialog")).to_have_count(0)
+    tap(phone, "Menu")
+    expect(phone.get_by_role("dialog")).to_be_visible()
 
 
 def test_back_closes_a_dialog_keeps_typing_and_never_leaves_the_game(phone, server):

@@ -5,14 +5,17 @@ import { hushToasts, pin } from "./board.js";
 import { choose, confirmed, dialogs, openDialog, takeBack } from "./dialogs.js";
 import { load, loadStyles, mount, once, refocus } from "./dom.js";
 import { follow } from "./stream.js";
-import { deafeningReplacements, whenUntouched } from "./taps.js";
+import { deafeningReplacements, gestures, whenUntouched } from "./taps.js";
 import { SEATS, attempt, ready, say, seatColour } from "./ui.js";
 import { t } from "./words.js";
 
 const ANSWER_FOLLOWS_MS = 80;
+const REFETCH_MS = 2000;
 const warningsRead = stored("warnings");
 
 export const stayInGame = () => say(t("page.still-playing"));
+/** For when there is no view to draw, so that an empty page says why. */
+export const showOffline = (stale = t("page.offline")) => pin({ stale, busy: true });
 
 const loadGame = once(async (name) => {
   const stem = `/web/games/${name}/game`;
@@ -42,6 +45,8 @@ export class Screen {
   #fill;
   #present;
   #ended = false;
+  /** The count of `gestures` when the game was last replaced or put away. */
+  #replacedAt;
 
   /** A `quiet` screen leaves the table's notices to another that is beside it. */
   constructor(api, { quiet = false, onBack = null } = {}) {
@@ -103,7 +108,10 @@ export class Screen {
       this.memory = {};
       if (before) hushToasts();
       // What was opened for the last game must not cover what comes next, on a screen that nobody may be near.
-      if (before?.table.game_id && !this.quiet) for (const dialog of dialogs) if (!dialog.hasTyping()) dialog.close();
+      if (before?.table.game_id && !this.quiet) {
+        this.#replacedAt = gestures;
+        for (const dialog of dialogs) if (!dialog.hasTyping()) dialog.close();
+      }
     }
     const { notice } = view.table;
     if (!this.quiet && before && notice && notice.kind !== "instruction" && notice.id !== before.table.notice?.id) {
@@ -117,6 +125,7 @@ export class Screen {
   render = () => {
     if (this.#ended) return;
     document.body.classList.toggle("stale", Boolean(this.stale));
+    if (!this.view && this.stale && !this.quiet) showOffline(this.stale);
     if (!this.#fill || !this.view) return;
     const data = { ...this.#chrome(), ...this.#present(this.view, this) };
     this.#fill(data);
@@ -148,7 +157,10 @@ export class Screen {
         },
         (error) => {
           entry.failed = true;
-          if (!this.stale && this.#fetched.get(key) === entry) say(error.said ?? t("page.part-missing"), "refusal");
+          const wanted = () => !this.#ended && !this.stale && this.#fetched.get(key) === entry;
+          if (wanted()) say(error.said ?? t("page.part-missing"), "refusal");
+          // One request can be lost while the link stays up. A refusal would only be repeated.
+          if (!error.status) setTimeout(() => wanted() && this.#fetched.delete(key) && this.#catchUp(), REFETCH_MS);
         },
       );
     }
@@ -187,10 +199,12 @@ export class Screen {
     return attempt(this.api.get("/table").then(({ code }) => client(code).move(move, prompt)));
   };
 
-  /** What a dialog waited for may come after the screen has ended, when the phone is in other hands. */
+  /** What a tap waited for may come when the phone is in other hands, or the game that it was meant for has gone. */
+  #tooLate = () => this.#ended || this.#replacedAt === gestures;
+
   openDialog = (title, present) => {
-    const dialog = openDialog(title, present);
-    if (this.#ended) dialog.close();
+    const dialog = openDialog(title, this.#tooLate() ? () => null : present);
+    if (this.#tooLate()) dialog.close();
     return dialog;
   };
 
@@ -201,7 +215,8 @@ export class Screen {
   opener = (file, name, ...more) => async () => {
     // A browser never tries a script again once it has failed to load.
     if (this.stale) return say(this.stale, "refusal");
-    return (await load(`/web/lib/table/${file}`))[name](this, ...more);
+    const loaded = await load(`/web/lib/table/${file}`);
+    if (!this.#tooLate()) return loaded[name](this, ...more);
   };
 
   undo = this.opener("undo", "askToUndo");
