@@ -174,18 +174,23 @@ def test_undo_says_what_it_takes_back_and_offers_to_change_only_a_pick(phone, se
     wait_until(lambda: server.view()["game"]["phase"] == "vote", "the undo")
 
 
-@pytest.mark.parametrize(("name", "file"), [("Rules", "processing/rules.html"), ("Undo", "table/undo.js")])
+@pytest.mark.parametrize(
+    ("name", "file"), [("Rules", "processing/rules.html"), ("Undo", "table/undo.js"), ("Blue", "api/scores")]
+)
 def test_a_dialog_that_loads_after_its_game_has_gone_stays_shut(phone, server, name, file):
     begin_voting(server)
     play_for(server, 1)
-    held = []
+    held, scores = [], server.ok("GET", "/api/scores")
     phone.route(f"**/{file}", lambda route: held.append(route))
     tap(phone, name)
     wait_until(lambda: phone.evaluate("1") and held, "the file to be held")
     tapped = phone.query_selector("[data-pending]")
     server.ok("DELETE", "/api/games/live")
     expect(headline(phone)).to_have_text("The waiting room")
-    held[0].continue_()
+    if file == "api/scores":
+        held[0].fulfill(json=scores)
+    else:
+        held[0].continue_()
     phone.wait_for_function("(tapped) => !tapped.hasAttribute('data-pending')", arg=tapped)
     expect(phone.get_by_role("dialog")).to_have_count(0)
     tap(phone, "Menu")

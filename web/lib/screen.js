@@ -211,15 +211,21 @@ export class Screen {
   choose = (title, choices, text) => choose(title, choices, text, this.openDialog);
   confirmed = (title, text, yes) => confirmed(title, text, yes, this.openDialog);
 
-  /** A handler that loads a file of web/lib/table/ and calls one of its exports with this screen. */
+  /** What the table says at this path. Undefined if it refuses, or if the answer comes too late. */
+  read = async (path) => {
+    const answer = await attempt(this.api.get(path));
+    if (!this.#tooLate()) return answer;
+  };
+
+  /** A handler that loads a file of web/ and calls one of its exports with this screen. */
   opener = (file, name, ...more) => async () => {
     // A browser never tries a script again once it has failed to load.
     if (this.stale) return say(this.stale, "refusal");
-    const loaded = await load(`/web/lib/table/${file}`);
+    const loaded = await load(`/web/${file}`);
     if (!this.#tooLate()) return loaded[name](this, ...more);
   };
 
-  undo = this.opener("undo", "askToUndo");
+  undo = this.opener("lib/table/undo", "askToUndo");
 
   /** What the `seats` template and a lobby need. */
   lobby() {
@@ -229,7 +235,7 @@ export class Screen {
       const sitter = table.seats.find((each) => each.seat === seat);
       if (!sitter) {
         const actions = [
-          action(t("page.add-player"), this.opener("setup", "seatPlayer", seat)),
+          action(t("page.add-player"), this.opener("lib/table/setup", "seatPlayer", seat)),
           action(t("page.add-bot"), () => attempt(this.api.post("/seats", { seat, bot: true }))),
         ];
         return { seat, name: seatColour(seat), empty: true, status: "", actions };
@@ -248,7 +254,7 @@ export class Screen {
       again: () => attempt(this.api.post("/games/again")),
       over: Boolean(table.game) && !table.playing && !table.beat && !table.practice,
       recap: `/history#game=${table.game_id}`,
-      setUp: this.opener("setup", "setUp"),
+      setUp: this.opener("lib/table/setup", "setUp"),
     };
   }
 
@@ -270,7 +276,7 @@ export class Screen {
       instruction,
       faults,
       busy: Boolean(stale || claims.length || aside || instruction || faults.length),
-      showLog: table.game && !claims.length && this.opener("log", "showLog"),
+      showLog: table.game && !claims.length && this.opener("lib/table/log", "showLog"),
       count: Math.max(table.log[1] - (game === table.game_id ? read : 0), 0),
     };
   };
@@ -289,9 +295,9 @@ export class Screen {
       claims: table.seats.filter((each) => each.claimed).map(claim),
       undo: table.can_undo && this.undo,
       redo: table.can_redo && (() => this.move({ do: "redo" })),
-      rules: table.game && this.opener("menu", "showRules", table.game),
-      menu: this.opener("menu", "showMenu"),
-      invite: this.opener("menu", "invite"),
+      rules: table.game && this.opener("lib/table/menu", "showRules", table.game),
+      menu: this.opener("lib/table/menu", "showMenu"),
+      invite: this.opener("lib/table/menu", "invite"),
     };
   };
 }

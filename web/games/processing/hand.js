@@ -3,7 +3,7 @@
 import { attempt } from "../../lib/ui.js";
 import { t } from "../../lib/words.js";
 import { agendaFace, title } from "./face.js";
-import { lazily, nameOf } from "./pieces.js";
+import { nameOf, picker } from "./pieces.js";
 
 /** Each new thing to choose starts with the cards covered. */
 const occasion = ({ game, prompt }) => (["draft", "pick"].includes(game.phase) ? prompt : game.round);
@@ -69,7 +69,7 @@ function handling(held, { you }, screen) {
     offer: offer && agendaFace(offer),
     actions: [
       offer && action("offer-right", () => screen.move({ do: "describe-own", seat, agenda: offer })),
-      action(held.blank ? "describe-it" : "correct-it", async () => (await lazily("picker")).describeOwn(screen, held, unknown)),
+      action(held.blank ? "describe-it" : "correct-it", picker(screen, "describeOwn", held, unknown)),
       held.blank && unknown.scanned && action("was-a-lot", () => screen.move({ do: "was-a-lot", seat, card })),
       action("not-my-card", () => screen.move({ do: "release", seat, card })),
     ].filter(Boolean),
@@ -123,7 +123,7 @@ export function hand(view, screen) {
     adding: real && !details.cards.undescribed && (you.room > 0 || scanning) && {
       label: t(scanning ? "cards.done-scanning" : "cards.scan-mine"),
       scan: (scanning || table.can_scan) && (() => attempt(screen.api.put(`/seats/${seat}/scanning`, { on: !scanning }))),
-      tap: async () => (await lazily("picker")).hold(screen, you),
+      tap: picker(screen, "hold", you),
       note: t(scanning ? "cards.scan-now" : game.phase === "pick" && !you.hand.length ? "real-cards.enter-your-pick" : "cards.room", { count: you.room }),
     },
   };

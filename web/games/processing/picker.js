@@ -1,6 +1,6 @@
 // Finding a card by tapping what it shows. The same taps describe a card that the deck has not met.
 
-import { attempt, say } from "../../lib/ui.js";
+import { say } from "../../lib/ui.js";
 import { t } from "../../lib/words.js";
 import { changeDeck } from "./real-cards.js";
 import { FATES, KINDS, ONE, icons, isBlank, pair, picture, title } from "./face.js";
@@ -114,7 +114,7 @@ function cardDialog(screen, heading, wanted, body, more = () => false) {
  * With `onlyKnown`, no new face can be given.
  */
 async function pick(screen, pile, { heading, note, select, move, onlyKnown, start, others = [], more, wanted = () => true }) {
-  const lists = await attempt(screen.api.get("/cards"));
+  const lists = await screen.read("/cards");
   if (!lists) return;
   let taps = { ...pile.blank, ...start };
   const ours = lists.deck === "starter";
@@ -175,8 +175,7 @@ export async function enterLot(screen, start) {
     move: (lot) => ({ do: "identify-lot", lot }),
     wanted: asked ? mine : ({ details }) => details.step === step && !details.cards.asked && !details.chosen_lot,
   });
-  await dialog?.closed;
-  if (asked && screen.view.details && mine(screen.view)) screen.move({ do: "answer", player: null });
+  if (asked) dialog?.closed.then(() => screen.view.details && mine(screen.view) && screen.move({ do: "answer", player: null }));
 }
 
 /** With `orBelt`, it may also be a lot that lies in another slot. */
@@ -205,7 +204,7 @@ export function notThisLot(screen) {
 }
 
 export async function declareMissing(screen) {
-  const lists = await attempt(screen.api.get("/cards"));
+  const lists = await screen.read("/cards");
   const blank = lists && among(lists.lots, lists.in_deck).filter(isBlank).pop();
   return pick(screen, LOTS, {
     heading: t("cards-picker.which-missing"),
@@ -236,7 +235,7 @@ const beltTiles = ({ game, details }, run) =>
 export const chooseSlot = (screen) => gallery(screen, t("cards-picker.which-slot"), beltTiles(screen.view, (slot) => notThisCard(screen, slot, true)));
 
 export async function chooseWrongLot(screen) {
-  const lists = await attempt(screen.api.get("/cards"));
+  const lists = await screen.read("/cards");
   if (!lists) return;
   const { game } = screen.view;
   const placed = [...game.belt.map((lot) => lot.card), ...lists.in_deck.filter((card) => !game.face_up.includes(card))];
@@ -326,7 +325,7 @@ export function checkAgendas(screen) {
 }
 
 export async function chooseWrongAgenda(screen) {
-  const lists = await attempt(screen.api.get("/cards"));
+  const lists = await screen.read("/cards");
   if (!lists) return;
   const tile = (card) => ({ card, caption: lists.shown_by[card.id], run: () => correctAgenda(screen, card) });
   gallery(screen, t("cards-picker.which-agenda-wrong"), among(lists.agendas, lists.shown).filter((card) => !isBlank(card)).map(tile));

@@ -7,12 +7,12 @@ import { FATES, lotFace } from "./face.js";
 
 const SLOTS = ["A", "B", "C", "D", "E"];
 
-export const lazily = (file) => load(`/web/games/processing/${file}`);
+export const picker = (screen, name, ...more) => screen.opener("games/processing/picker", name, ...more);
 export const playerOf = (game, seat) => game.players.find((each) => each.seat === seat);
 export const nameOf = (game, seat) => playerOf(game, seat)?.name;
 
 /** A file's exports, once it has come. The screen is drawn again then. */
-export const loaded = (screen, file) => screen.fetched(`processing/${file}`, () => lazily(file));
+export const loaded = (screen, file) => screen.fetched(`processing/${file}`, () => load(`/web/games/processing/${file}`));
 
 export const bins = ({ hipsters, cows }) =>
   FATES.map((fate) => {
@@ -30,7 +30,7 @@ export function players({ game, details, table }, screen) {
     scanning: table.scanning === player.seat,
     bot: table.seats.some((each) => each.seat === player.seat && each.bot),
     purse: counted ? FATES.map((fate) => token(player, fate)) : [],
-    explain: !screen.replay && (async () => (await lazily("scores")).explain(screen, player.seat)),
+    explain: !screen.replay && screen.opener("games/processing/scores", "explain", player.seat),
   }));
 }
 

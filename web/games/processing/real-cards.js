@@ -3,24 +3,22 @@
 import { attempt, say } from "../../lib/ui.js";
 import { t } from "../../lib/words.js";
 import { FATES, icons, picture } from "./face.js";
-import { lazily, nameOf } from "./pieces.js";
+import { nameOf, picker } from "./pieces.js";
 
 const FEW_HIPSTERS = [0, 1, 2, 3, 4];
 
 /** A handler that opens one of the picker's dialogs. */
-const opening = (screen, name, ...more) => async () => void (await lazily("picker"))[name](screen, ...more);
-
 /** The picker's first tap, which stands ready so that opening the picker costs none. */
 function firstTap({ game, details, you }, screen, question) {
   const { asked } = details.cards;
   const other = asked && asked.by !== null && asked.by !== (you?.seat ?? 0);
-  const tap = (key, label, drawn, taps) => ({ key, label, drawn, run: opening(screen, "enterLot", taps) });
+  const tap = (key, label, drawn, taps) => ({ key, label, drawn, run: picker(screen, "enterLot", taps) });
   return {
     template: "processing-first-tap",
     question: asked ? t("real-cards.unknown-lot") : question,
     asked: Boolean(asked),
     busy: other && (asked.by ? t("real-cards.being-described", { name: nameOf(game, asked.by) }) : t("real-cards.being-described-on-display")),
-    open: opening(screen, "enterLot", {}),
+    open: picker(screen, "enterLot", {}),
     known: asked?.among.length > 0,
     cancel: () => screen.move({ do: "cancel" }),
     numbers: [
@@ -32,13 +30,13 @@ function firstTap({ game, details, you }, screen, question) {
 
 function flipped({ game, details }, screen) {
   const { slot, card } = game.belt.find((lot) => lot.slot === details.cards.flipped);
-  return { template: "processing-flipped", key: card, slot, picture: picture(details.lots[card]), wrong: opening(screen, "notThisCard", slot) };
+  return { template: "processing-flipped", key: card, slot, picture: picture(details.lots[card]), wrong: picker(screen, "notThisCard", slot) };
 }
 
 /** Puts this game away, and starts the same with the deck whose labels have this part, or else with the owner's box. */
 export async function changeDeck(screen, part) {
   const { game, details } = screen.view;
-  const lobby = await attempt(screen.api.get("/lobby"));
+  const lobby = await screen.read("/lobby");
   if (!lobby) return;
   const deck = part ? lobby.decks.find((each) => each.label_part === part)?.name : "my-box";
   if (!deck) return say(t("real-cards.no-such-deck"), "refusal");
@@ -72,14 +70,14 @@ const undescribed = ({ game, details }, screen) => ({
     key: agenda.id,
     seat,
     name: nameOf(game, seat),
-    run: opening(screen, "describeShown", agenda, offer),
+    run: picker(screen, "describeShown", agenda, offer),
   })),
 });
 
 const unchecked = ({ game, details }, screen) => ({
   template: "processing-question",
   text: t("real-cards.unchecked", { names: details.cards.unchecked.map(({ seat }) => nameOf(game, seat)) }),
-  answers: [{ label: t("real-cards.check"), run: opening(screen, "checkAgendas") }],
+  answers: [{ label: t("real-cards.check"), run: picker(screen, "checkAgendas") }],
 });
 
 function byTokens(view, screen) {
@@ -92,14 +90,14 @@ function byTokens(view, screen) {
     closeRound: () => screen.move({ do: "close-round" }),
     cancel: () => screen.move({ do: "cancel" }),
     picture: lot && picture(lot),
-    wrong: opening(screen, "notThisLot"),
+    wrong: picker(screen, "notThisLot"),
     fates: FATES.map((fate) => ({ fate, label: t(`real-cards.fate-${fate}`), run: () => screen.move({ do: "send", card: lot.id, fate }) })),
     sent: (details.cards.sent ?? []).map(([each, fate]) => ({
       key: each.id,
       fate,
       done: t(`real-cards.done-${fate}`),
       picture: picture(each),
-      run: opening(screen, "resend", each),
+      run: picker(screen, "resend", each),
     })).reverse(),
     doublers: asking && game.players.map((player) => ({
       ...player,

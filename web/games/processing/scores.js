@@ -1,6 +1,5 @@
 // Why a score is what it is, and every reveal so far.
 
-import { attempt } from "../../lib/ui.js";
 import { t } from "../../lib/words.js";
 import { title } from "./face.js";
 import { players } from "./pieces.js";
@@ -24,7 +23,7 @@ function account({ rounds, finals, adjustments }, view, screen, seat) {
 }
 
 export async function explain(screen, seat) {
-  const scores = await attempt(screen.api.get("/scores"));
+  const scores = await screen.read("/scores");
   if (!scores) return;
   const body = account(scores, screen.view, screen, seat);
   screen.openDialog(t("scores.title", { name: body.name }), () => body);

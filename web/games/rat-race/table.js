@@ -109,7 +109,7 @@ export function cheers({ details, table }, screen) {
 }
 
 export async function chooseSchema(screen, seat) {
-  const { schemas } = (await attempt(screen.api.get("/cards"))) ?? {};
+  const { schemas } = (await screen.read("/cards")) ?? {};
   const move = seat === screen.view.you?.seat ? screen.move : screen.moveForTable;
   const choice = ({ id, said: [name, text] }) => ({ label: name || text, hint: name && text, run: () => move({ do: "choose", seat, card: id }) });
   if (schemas) screen.choose(t("rat-race.choose-a-schema"), schemas.map(choice));

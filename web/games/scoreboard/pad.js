@@ -1,6 +1,5 @@
 // What the phone, the display and the recap all draw: the sides, their cells and the headline.
 
-import { load } from "../../lib/dom.js";
 import { t } from "../../lib/words.js";
 
 export const figure = (number) => number.toLocaleString(document.documentElement.lang).replace("-", "−");
@@ -24,7 +23,7 @@ export function rowName(rules, row) {
 }
 
 /** The keypad asks for each of `entries` in turn. An entry with no `row` is added to a total. */
-export const keypad = (screen, entries) => async () => (await load("/web/games/scoreboard/keypad")).openKeypad(screen, entries);
+export const keypad = (screen, entries) => screen.opener("games/scoreboard/keypad", "openKeypad", entries);
 
 /** The sides with their scores. Taps that the table has yet to answer are counted already. */
 export function standings({ game, details, you }, screen) {
@@ -187,4 +186,4 @@ export function actions({ game, details }, screen, sides) {
 }
 
 /** Opens every row, if the view holds only the latest. */
-export const earlier = (screen, hidden) => hidden && !screen.replay && (async () => (await load("/web/games/scoreboard/earlier.js")).openAllRows(screen));
+export const earlier = (screen, hidden) => hidden && !screen.replay && screen.opener("games/scoreboard/earlier.js", "openAllRows");

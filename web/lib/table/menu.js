@@ -41,7 +41,7 @@ function changeStaff(screen) {
     return [
       !bot && view.table.takes_bots && choice(t("menu.bot-in", { name }), standIn),
       bot && !vacant && choice(t("menu.bot-out", { name }), standIn),
-      vacant && choice(t("menu.take-over", { name }), screen.opener("setup", "takeOver", sitter)),
+      vacant && choice(t("menu.take-over", { name }), screen.opener("lib/table/setup", "takeOver", sitter)),
       !vacant && !phone && choice(t("menu.leave-for", { name }), () => leave(screen, sitter)),
     ];
   });
@@ -81,7 +81,7 @@ function tableItems(screen, about, languages) {
   const me = view.table.seats.find((each) => each.seat === view.you?.seat);
   return [
     { label: t("page.invite"), run: () => invite(screen) },
-    { label: t("menu.connect-tv"), run: screen.opener("tv", "connectTv") },
+    { label: t("menu.connect-tv"), run: screen.opener("lib/table/tv", "connectTv") },
     Object.keys(languages).length > 1 && { label: t("menu.language"), run: () => chooseLanguage(screen, languages) },
     screen.lend && { label: t("menu.lend"), run: screen.lend },
     me && { label: t("menu.leave"), run: () => leave(screen, me) },

@@ -129,7 +129,7 @@ export async function setUp(screen) {
       title: offer.title,
       fields: shown.filter((field) => !field.rare),
       rare: shown.filter((field) => field.rare),
-      rules: screen.opener("menu", "showRules", game),
+      rules: screen.opener("lib/table/menu", "showRules", game),
       obstacle: inTheWay,
       blocked: Boolean(inTheWay) || !settings || fields.some((field) => !chosenOption(field, values)),
       remedy: remedy(screen, offer),

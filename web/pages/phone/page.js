@@ -107,7 +107,7 @@ const share = async (...loan) => (await load("/web/lib/table/lending")).share({ 
 async function play(secret) {
   warm(lastGame.get());
   const api = client(secret);
-  const screen = Object.assign(new Screen(api), { lend: () => screen.opener("lending", "lend")() });
+  const screen = Object.assign(new Screen(api), { lend: () => screen.opener("lib/table/lending", "lend")() });
   const wish = await screen.run(page, "seated", seated);
   if (wish) return share(api, wish);
   // Another tab may have taken a new seat meanwhile, or put this one behind a PIN.
