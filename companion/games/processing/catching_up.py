@@ -43,9 +43,8 @@ def catch_up(state: State, owned: Deck, resumed: bool) -> CatchUp | None:
             face = next((each for each in owned.agendas if each.id == deck_id), None)
             agendas += (replace(face, id=owner),) if face else ()
         is_free = not owner or owner in doubles or state.is_unplayed(owner)
-        if (is_free or (owner == ids[deck_id] and owner in shared)) and header.deck.tags.get(tag) != ids[
-            deck_id
-        ]:
+        is_kept = owner in shared and owner == ids[deck_id]
+        if (is_free or is_kept) and header.deck.tags.get(tag) != ids[deck_id]:
             tags[tag] = ids[deck_id]
     doubles |= _entered_meanwhile(state, owned, doubles)
     filed |= doubles
