@@ -45,8 +45,11 @@ def _plugged_in() -> list[Plugged]:
 def open_port(settings: Reader, bystanders: Container[Plugged] = ()) -> serial.Serial:
     """The configured port or, for "auto", the first USB serial port that opens and is no bystander."""
     problems = []
-    candidates = (each[0] for each in _plugged_in() if each not in bystanders)
-    for path in candidates if settings.port == "auto" else [Path(settings.port)]:
+    if settings.port == "auto":
+        paths = [path for path, made in _plugged_in() if (path, made) not in bystanders]
+    else:
+        paths = [Path(settings.port)]
+    for path in paths:
         try:
             baud = settings.baud or PARSERS[settings.protocol].baud
             return serial.Serial(str(path), baud, timeout=0, write_timeout=1, exclusive=True)
