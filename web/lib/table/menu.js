@@ -14,7 +14,7 @@ export async function showRules(screen, game) {
 }
 
 export async function invite(screen) {
-  const about = await attempt(screen.api.get("/table"));
+  const about = await screen.read("/table");
   if (about) screen.openDialog(t("page.invite"), () => ({ template: "invite", site: new URL(about.link).host, ...about }));
 }
 

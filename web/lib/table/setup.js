@@ -75,7 +75,7 @@ function remedy(screen, { players: [fewest], bots }) {
 }
 
 export async function setUp(screen) {
-  let lobby = await attempt(screen.api.get("/lobby"));
+  let lobby = await screen.read("/lobby");
   if (!lobby) return;
   const seating = () => screen.view.table.seats.map((each) => each.seat).join();
   const opened = seating();

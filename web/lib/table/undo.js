@@ -6,7 +6,7 @@ import { attempt } from "../ui.js";
 import { loadAreasIn, t } from "../words.js";
 
 export async function askToUndo(screen) {
-  const [preview, rechoose] = await Promise.all([attempt(screen.api.get("/undo")), loadPart(screen.view.table.game, "rechoose")]);
+  const [preview, rechoose] = await Promise.all([screen.read("/undo"), loadPart(screen.view.table.game, "rechoose")]);
   if (!preview) return;
   await loadAreasIn(JSON.stringify(preview));
   const [step, ...costs] = preview.said;
