@@ -55,6 +55,15 @@ MOVING = """() => matchMedia("(prefers-reduced-motion: reduce)").matches
     ? document.getAnimations().map((each) => `moves: ${each.animationName ?? each.transitionProperty}`)
     : []"""
 
+WATCH = """() => {
+    window.changed = false;
+    window.watcher ??= new MutationObserver((records) => {
+        window.changed ||= records.some((each) => each.attributeName !== "style");
+    });
+    watcher.observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
+}"""
+MOST_TRIES = 5
+
 _passed = set()
 
 
@@ -89,6 +98,16 @@ def wait_for_words(page):
 
 
 def faults(page):
+    """The checks take many steps, so what they find in a page that changed meanwhile is checked again."""
+    for _ in range(MOST_TRIES):
+        page.evaluate(WATCH)
+        found = _faults(page)
+        if not found or not page.evaluate("changed"):
+            break
+    return found
+
+
+def _faults(page):
     """axe is slow, so it is spared a state that draws only kinds of element that have already passed."""
     wait_for_words(page)
     kinds = set(page.evaluate(KINDS))

@@ -129,3 +129,14 @@ def test_the_audit_finds_each_kind_of_fault(screens, server):
     found = "\n".join(access.faults(phone))
     for fault in ("moves", "button-name", "dark: color-contrast", "too wide with 200% text"):
         assert fault in found
+
+
+def test_the_audit_judges_a_page_that_changes_meanwhile_as_it_ends_up(screens):
+    page = screens.open()
+    expect(page.get_by_label("Your name")).to_be_visible()
+    # The audit measures the width once axe has seen the blank button.
+    page.evaluate("""() => {
+        const button = document.querySelector("main").appendChild(document.createElement("button"));
+        Object.defineProperty(document.documentElement, "scrollWidth", { get: () => button.remove() });
+    }""")
+    assert access.faults(page) == []

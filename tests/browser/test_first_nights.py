@@ -125,6 +125,7 @@ def test_each_card_is_described_on_the_first_night_and_none_on_the_second(
     display, phone = screens.display(), screens.phone(1)
     server.join(2, 3)
     tap(phone, "Set up a game")
+    expect(phone.get_by_label("We own the boxed game")).to_be_visible()
     expect(phone.get_by_role("button", name="Start Processing")).to_be_disabled()
     audit(phone, "phone-first-question")
     phone.get_by_label("We own the boxed game").check()

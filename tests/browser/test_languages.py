@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from companion.language.catalogue import ENGLISH, PLACEHOLDER, STORED_AREA, areas, languages, read_area, words
 from companion.language.message import say
+from tests.browser.conftest import TV
 from tests.browser.playing import tap
 from tests.browser.tour import SCRIPT, Tour
 
@@ -86,10 +87,11 @@ def test_a_phone_changes_language_in_mid_game_and_the_others_keep_theirs(screens
     assert server.view()["game"]["players"][0]["name"] == "Red"
 
 
-def test_in_a_made_up_language_no_english_is_left(screens, server):
+def test_in_a_made_up_language_no_english_is_left_and_no_control_is_ever_blank(screens, server):
     english = {}
 
     def look(page, name):
+        assert page.evaluate("tour.wordless()") == [], name
         # These show the config file's own keys, and the machine's paths, users and chips.
         word = "[A-Z][a-z]" if name.endswith(("host-settings", "host-doctor", "hardware")) else "[A-Za-z]{2}"
         for text in page.evaluate("tour.texts()"):
@@ -99,3 +101,11 @@ def test_in_a_made_up_language_no_english_is_left(screens, server):
     Tour(screens, server, look, (390, 844), speak_a_made_up_language, locale="de").everything()
 
     assert not english, "\n".join(f"{name}: {text}" for text, name in english.items())
+
+
+def test_the_simulator_draws_no_control_before_its_words(screens):
+    page = screens.open("/simulator", TV, script=SCRIPT)
+    tap(page, "Look around")
+    expect(page.locator(".middle .key").first).to_be_visible()
+
+    assert page.evaluate("tour.wordless()") == []

@@ -275,6 +275,18 @@ def test_a_part_of_the_game_that_is_lost_on_the_way_is_fetched_again(screens, se
     expect(headline(phone)).to_have_text("Your vote, please.")
 
 
+def test_words_that_are_lost_on_the_way_are_fetched_again(screens, server):
+    screens.allow("ERR_FAILED")
+    phone = screens.phone(1)
+    server.join(2, 3)
+    server.begin(deck="starter", lots="scanned", agendas="dealt", voting="tokens", rules="intro")
+    phone.route("**/words/en/real-belt.json", lambda route: route.abort())
+    phone.reload()
+    phone.wait_for_load_state("networkidle")
+    phone.unroute("**/words/en/real-belt.json")
+    expect(headline(phone)).to_have_text("Vote with your tokens.")
+
+
 def test_a_tap_whose_file_is_lost_on_the_way_says_so(screens):
     screens.allow("ERR_FAILED", "Failed to fetch")
     phone = screens.phone(1)

@@ -10,6 +10,13 @@ window.tour = (() => {
   };
   new MutationObserver(() => (changed = performance.now())).observe(document, { childList: true, subtree: true });
 
+  const wordless = new Set();
+  new MutationObserver(() => {
+    for (const each of document.querySelectorAll("button, label, a[href], summary, legend")) {
+      if (!each.textContent.trim() && !each.ariaLabel) wordless.add(`${each.parentElement.className} > ${each.localName}`);
+    }
+  }).observe(document, { childList: true, subtree: true });
+
   const drawn = () => [...document.querySelectorAll("body *")].filter((each) => !each.closest("noscript, [hidden], svg symbol, script"));
   const ownText = (element) => [...element.childNodes].filter((each) => each.nodeType === Node.TEXT_NODE).map((each) => each.data).join("").trim();
 
@@ -20,6 +27,8 @@ window.tour = (() => {
         await new Promise((resolve) => setTimeout(resolve, 15));
       }
     },
+    /** The controls that have been drawn without their words, however briefly. */
+    wordless: () => [...wordless],
     /** All that the page shows or speaks, apart from what is marked as a code, an address or a log. */
     texts: () =>
       drawn()

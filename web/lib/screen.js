@@ -7,7 +7,7 @@ import { load, loadStyles, mount, once, refocus } from "./dom.js";
 import { follow } from "./stream.js";
 import { deafeningReplacements, gestures, whenUntouched } from "./taps.js";
 import { SEATS, attempt, ready, say, seatColour } from "./ui.js";
-import { t } from "./words.js";
+import { loadArea, t, wordsOf } from "./words.js";
 
 const ANSWER_FOLLOWS_MS = 80;
 const REFETCH_MS = 2000;
@@ -25,7 +25,10 @@ const loadGame = once(async (name) => {
 /** A game's export is either the part itself, or the name of a file whose default export it is. */
 export async function loadPart(name, part) {
   const found = (await loadGame(name))[part];
-  return typeof found === "string" ? (await load(`/web/games/${name}/${found}`)).default : found;
+  if (typeof found !== "string") return found;
+  const { default: present, areas = [] } = await load(`/web/games/${name}/${found}`);
+  await Promise.all(areas.map(loadArea));
+  return present;
 }
 
 export class Screen {
@@ -214,6 +217,7 @@ export class Screen {
   /** What the table says at this path. Undefined if it refuses, or if the answer comes too late. */
   read = async (path) => {
     const answer = await attempt(this.api.get(path));
+    await wordsOf(answer);
     if (!this.#tooLate()) return answer;
   };
 

@@ -1,6 +1,7 @@
 // Puts messages into words, as companion/language/catalogue.py does. Each area is fetched when first needed.
 
 const PLACEHOLDER = /\{(\w+)\}/g;
+const REFETCH_MS = 2000;
 
 export const language = document.documentElement.lang;
 const numbers = new Intl.NumberFormat(language);
@@ -14,8 +15,9 @@ const stored = new Map();
 export const t = (key, parameters) => ({ say: key, with: parameters });
 export const isMessage = (value) => typeof value?.say === "string";
 
-/** Calls `listener` whenever more words have arrived. */
+/** Calls `listener` whenever it is worth drawing the words again. */
 export const onWords = (listener) => listeners.add(listener);
+const redraw = () => listeners.forEach((listener) => listener());
 
 let awaited = 0;
 const markBusy = (change) => document.body.toggleAttribute("data-awaiting-words", (awaited += change) > 0);
@@ -26,11 +28,16 @@ export function loadArea(name) {
       const area = await response.json();
       areas.set(name, area);
       if (!Array.isArray(area)) for (const entry of Object.entries(area)) stored.set(...entry);
-      for (const listener of listeners) listener();
+      redraw();
     });
     fetches.set(name, fetching);
     markBusy(1);
-    fetching.catch(() => fetches.delete(name)).then(() => markBusy(-1));
+    const forget = () => {
+      fetches.delete(name);
+      // Drawing them again fetches any that are still wanted.
+      setTimeout(redraw, REFETCH_MS);
+    };
+    fetching.catch(forget).then(() => markBusy(-1));
   }
   return fetches.get(name);
 }
@@ -43,12 +50,14 @@ export function loadAreasIn(source) {
   return missing.length ? Promise.all(missing.map(loadArea)) : undefined;
 }
 
+/** Waits for the words of each message in `data`. Any that are lost are filled in later. */
+export const wordsOf = async (data) => loadAreasIn(JSON.stringify(data ?? ""))?.catch(() => {});
+
 /** `parameter(name)` gives each placeholder's value. It is empty until the key's area has arrived. */
 export function wordsFor(key, parameter) {
   const name = key.slice(0, key.indexOf("."));
   if (!areas.has(name)) {
-    // A failed fetch is tried again the next time that these words are drawn.
-    loadArea(name).catch(() => {});
+    loadArea(name);
     return "";
   }
   const area = areas.get(name).find((each) => key in each.messages);
@@ -73,6 +82,6 @@ export function words(value) {
 
 /** The same, for words that are used once and not drawn again, such as speech. */
 export async function worded(value) {
-  await Promise.all([loadArea("common"), loadAreasIn(JSON.stringify(value ?? ""))]);
+  await Promise.all([loadArea("common"), wordsOf(value)]);
   return words(value);
 }

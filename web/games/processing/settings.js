@@ -2,6 +2,8 @@
 
 import { t } from "../../lib/words.js";
 
+export const areas = ["cards-setup"];
+
 const REAL = { lots: "scanned", agendas: "scanned" };
 export const DEALT = { lots: "dealt", agendas: "dealt", voting: "refereed" };
 export const REAL_LOTS = { lots: "scanned", agendas: "dealt" };

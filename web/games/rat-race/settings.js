@@ -2,6 +2,8 @@
 
 import { t } from "../../lib/words.js";
 
+export const areas = ["rat-rules"];
+
 /** Every way to choose `count` of these, in order. */
 const groups = (items, count) =>
   count ? items.flatMap((item, at) => groups(items.slice(at + 1), count - 1).map((rest) => [item, ...rest])) : [[]];

@@ -3,12 +3,11 @@
 import { closing } from "../dialogs.js";
 import { loadPart } from "../screen.js";
 import { attempt } from "../ui.js";
-import { loadAreasIn, t } from "../words.js";
+import { t } from "../words.js";
 
 export async function askToUndo(screen) {
   const [preview, rechoose] = await Promise.all([screen.read("/undo"), loadPart(screen.view.table.game, "rechoose")]);
   if (!preview) return;
-  await loadAreasIn(JSON.stringify(preview));
   const [step, ...costs] = preview.said;
   screen.openDialog(t("undo.title"), (dialog) => ({
     template: "undo",

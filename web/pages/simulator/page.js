@@ -3,7 +3,7 @@
 import { randomHex } from "../../lib/api.js";
 import { Screen, loadPart } from "../../lib/screen.js";
 import { attempt, enter } from "../../lib/ui.js";
-import { t } from "../../lib/words.js";
+import { loadArea, t } from "../../lib/words.js";
 import { board } from "./board.js";
 import { phones, screensOnly, welcome } from "./players.js";
 
@@ -62,7 +62,8 @@ const fitTelevision = new ResizeObserver(([{ target, contentRect }]) =>
 );
 
 async function run() {
-  const screen = new Screen(await enter(), { quiet: true });
+  const [api] = await Promise.all([enter(), ...["buttons", "hardware"].map(loadArea)]);
+  const screen = new Screen(api, { quiet: true });
   const devices = board(screen);
   let arrived = false;
 

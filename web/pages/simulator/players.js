@@ -3,7 +3,7 @@
 import { client, seatToken, stored } from "../../lib/api.js";
 import { loadPart } from "../../lib/screen.js";
 import { SEATS, attempt, confirmed, openDialog } from "../../lib/ui.js";
-import { t } from "../../lib/words.js";
+import { t, wordsOf } from "../../lib/words.js";
 
 const HOLDERS = SEATS.map((number) => `simulator${number}`);
 
@@ -80,6 +80,7 @@ export async function welcome(screen) {
   if (!lobby) return;
   const demosOf = async ({ name }) => ((await loadPart(name, "demos"))?.() ?? []).map((demo) => ({ ...demo, game: name }));
   const demos = (await Promise.all(lobby.games.map(demosOf))).flat();
+  await wordsOf(demos);
   openDialog(t("simulator.welcome"), ({ close }) => ({
     template: "welcome",
     lookAround() {
