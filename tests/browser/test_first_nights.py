@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from companion.games.labels import label
 from tests.browser.picker import picker, sketch_agenda, sketch_lot, tap_number, tiles
-from tests.browser.playing import fits, skip_ceremony, tap
+from tests.browser.playing import fits, headline, skip_ceremony, tap
 from tests.games.processing.real_box import true_box
 from tests.support.served import wait_until
 
@@ -164,6 +164,7 @@ def test_the_owners_card_in_a_starter_game_leads_to_their_own_deck_in_one_tap(sc
     wait_until(lambda: server.view()["table"]["game_id"] == 2, "the new game")
     server.scan(tag)
     expect(phone.get_by_text("A lot that is new to the companion")).to_be_visible()
+    assert headline(phone).evaluate("(whole) => whole.scrollWidth <= whole.clientWidth")
     audit(phone, "phone-new-lot")
     audit(display, "tv-new-lot")
     assert server.ok("GET", "/api/lobby")["games"][0]["settings"]["box"] == "own"

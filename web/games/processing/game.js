@@ -72,6 +72,7 @@ export function phone(view, screen) {
     headline: doing.flipHeadline || headline(view, due),
     mine: due || (choosing && details.awaited.includes(you.seat)),
     steady: onBelt,
+    someonesTurn: Boolean(game.turn),
     advice: !over && !coached && !tabs.length && !tally && !hearsNews && (doing.flipAdvice || details.advice),
     lesson: coached,
     tabs,
