@@ -107,6 +107,22 @@ def test_a_button_that_jams_during_the_check_is_named(screens, server):
     expect(page.get_by_role("list", name="Never heard")).to_have_text("Undo (GPIO1), stuck down")
 
 
+def test_a_button_let_go_since_the_last_poll_is_not_called_stuck(screens, server):
+    def is_down(report):
+        return next(each["down"] for each in report["buttons"] if each["name"] == "undo")
+
+    server.ok("PUT", "/api/hardware/wiring", {"pins": {"seat1-free": 27, "undo": 1}})
+    page = open_test(screens, server, "Check every button")
+    with page.expect_response(lambda answer: "/api/hardware" in answer.url and is_down(answer.json())):
+        server.down("undo")
+    page.evaluate("() => { window.setTimeout = () => 0; }")  # Which ends the polling.
+    page.wait_for_timeout(300)
+    server.up("undo")
+    wait_until(lambda: not is_down(hardware(server)))
+    page.get_by_role("button", name="I have pressed them all").press("Enter")
+    expect(page.get_by_role("list", name="Never heard")).to_have_text("Seat 1’s Free (GPIO27)")
+
+
 def key(server, port, name):
     for down in (True, False):
         server.ok("PUT", f"/api/simulator/usb/{port}", {"key": name, "down": down})

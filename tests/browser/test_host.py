@@ -177,7 +177,7 @@ def test_a_phone_lets_a_tv_in_by_its_digits(screens, server, audit):
     expect(tv.get_by_role("banner")).to_contain_text(HOTSPOT["password"])
 
 
-def test_a_wait_for_wrong_guesses_does_not_cost_the_host_their_key(screens, server):
+def test_a_wait_for_wrong_guesses_does_not_cost_the_host_their_key(screens, server, audit):
     screens.allow("status of 429")
     page = screens.open(f"/host#key={key_of(server)}", code=False)
     expect(page.get_by_text(server.code)).to_be_visible()
@@ -185,5 +185,6 @@ def test_a_wait_for_wrong_guesses_does_not_cost_the_host_their_key(screens, serv
     page.route("**/api/host/status", lambda route: route.fulfill(status=429, json=wait))
     page.reload()
     expect(page.get_by_text("Wait a minute.")).to_be_visible()
+    audit(page, "host-wait")
     page.unroute("**/api/host/status")
     expect(page.get_by_text(server.code)).to_be_visible()

@@ -67,11 +67,12 @@ def test_a_phone_says_when_it_is_offline_and_comes_back_by_itself(screens, serve
     expect(phone.get_by_text("Offline")).to_be_hidden()
 
 
-def test_a_phone_that_has_had_no_view_yet_says_that_it_is_offline(screens):
+def test_a_phone_that_has_had_no_view_yet_says_that_it_is_offline(screens, audit):
     phone = screens.phone(1)
     phone.route_web_socket("**/api/socket", lambda route: route.close())
     phone.reload()
     expect(phone.get_by_text("Offline")).to_be_visible()
+    audit(phone, "phone-offline-at-once")
 
 
 def test_a_vote_whose_answer_is_lost_is_sent_again_and_counts_once(screens, server):
