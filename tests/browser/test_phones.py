@@ -95,7 +95,8 @@ def test_a_vote_whose_answer_is_lost_is_sent_again_and_counts_once(screens, serv
 
     phone.route_web_socket("**/api/socket", lambda route: route.close() if sent else lose_the_answer(route))
     phone.reload()
-    with phone.expect_response("**/api/moves") as answer:
+    # The choice of the lot is sent again too, if its answer was still on the way.
+    with phone.expect_response(lambda each: '"vote"' in (each.request.post_data or "")) as answer:
         vote(phone)
     assert answer.value.status == 200
     assert sent == [answer.value.request.post_data_json]

@@ -68,6 +68,7 @@ def test_a_running_total_from_the_lobby_to_the_recap(screens, server, look):
     expect(phone.get_by_text("That makes 1,207.")).to_be_visible()
     look("keypad", phone=phone)
     button(phone, "Add +1,204").click()
+    expect(counter(display, "Red")).to_contain_text("1,207")
     server.move({"do": "score", "player": 3, "track": "vp", "by": -450})
     expect(counter(display, "Yellow")).to_contain_text("−450")
     heading(display, "Red leads")

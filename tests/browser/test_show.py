@@ -135,7 +135,7 @@ def test_a_failed_fetch_is_not_announced_once_a_newer_one_has_replaced_it(screen
     display, held = screens.display(TABLET), []
     shows(display, server)
     # The page's own first fetch of the scores must not be among those held.
-    display.wait_for_function("performance.getEntriesByName(`${origin}/api/scores`).length")
+    display.wait_for_function("() => performance.getEntriesByName(`${origin}/api/scores`).length")
     display.route("**/api/scores", lambda route: held.append(route))
     for _ in range(2):
         with display.expect_request("**/api/scores"):
