@@ -58,6 +58,11 @@ def vote(page, lot=0):
     page.locator(".ballot .fate:enabled").first.click()
 
 
+def answers_a_vote(response):
+    """Not the choice of its lot, which may be sent again just before it."""
+    return '"vote"' in (response.request.post_data or "")
+
+
 def choose_agenda(page):
     tap(page, "Look at your")
     expect(page.locator(".agenda").first).to_be_visible()

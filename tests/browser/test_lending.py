@@ -5,7 +5,16 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.playing import begin_voting, from_menu, headline, moves_on, play_for, tap, vote
+from tests.browser.playing import (
+    answers_a_vote,
+    begin_voting,
+    from_menu,
+    headline,
+    moves_on,
+    play_for,
+    tap,
+    vote,
+)
 
 PIN, OWNERS_PIN = "4821", "7350"
 LOCKED = "Who is holding this phone?"
@@ -156,7 +165,7 @@ def test_a_vote_that_is_still_on_its_way_when_the_phone_is_handed_back_counts(ph
     phone.route_web_socket("**/api/socket", lose_moves)
     phone.reload()
     lend(phone, server, 2, "Blue")
-    with phone.expect_response("**/api/moves") as answer:
+    with phone.expect_response(answers_a_vote) as answer:
         vote(phone)
         tap(phone, "Hand back")
     assert answer.value.status == 200

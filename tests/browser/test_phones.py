@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from tests.browser.playing import (
     TABLET,
+    answers_a_vote,
     begin_voting,
     fits,
     from_menu,
@@ -87,6 +88,7 @@ def test_a_vote_whose_answer_is_lost_is_sent_again_and_counts_once(screens, serv
         def up(frame):
             if '"vote"' not in frame:
                 return table.send(frame)
+            wait_until(lambda: server.view()["details"]["chosen_slot"], "the choice of the lot")
             sent.append(json.loads(frame))
             server.ok("POST", "/api/moves", sent[0], server.tokens[1])
             return route.close()
@@ -95,12 +97,40 @@ def test_a_vote_whose_answer_is_lost_is_sent_again_and_counts_once(screens, serv
 
     phone.route_web_socket("**/api/socket", lambda route: route.close() if sent else lose_the_answer(route))
     phone.reload()
-    # The choice of the lot is sent again too, if its answer was still on the way.
-    with phone.expect_response(lambda each: '"vote"' in (each.request.post_data or "")) as answer:
+    with phone.expect_response(answers_a_vote) as answer:
         vote(phone)
     assert answer.value.status == 200
     assert sent == [answer.value.request.post_data_json]
     assert sum(server.view()["game"]["players"][0]["tokens"].values()) == 8
+
+
+def test_moves_that_are_sent_again_keep_their_order(screens, server):
+    phone = screens.phone(1)
+    server.join(2, 3)
+    begin_voting(server)
+    lost, held = [], []
+
+    def lose_two_moves(route):
+        table = route.connect_to_server()
+
+        def up(frame):
+            if '"move"' not in frame:
+                return table.send(frame)
+            lost.append(frame)
+            return len(lost) == 2 and route.close()
+
+        route.on_message(up)
+
+    phone.route_web_socket("**/api/socket", lambda route: route.close() if lost else lose_two_moves(route))
+    phone.route("**/api/moves", lambda route: held.append(route))
+    phone.reload()
+    vote(phone)
+    for number, do in enumerate(("choose", "vote"), 1):
+        wait_until(lambda number=number: phone.evaluate("1") and len(held) >= number, "a move to be held")
+        phone.wait_for_timeout(200)
+        assert [each.request.post_data_json["move"]["do"] for each in held[number - 1 :]] == [do]
+        held[-1].continue_()
+    wait_until(lambda: server.view()["game"]["turn"] == 2, "the vote")
 
 
 def test_a_seat_moves_to_a_new_phone_only_when_another_player_allows_it(screens, server, audit):
