@@ -61,6 +61,7 @@ class Night:
             server.scan(label("my-box", card.printed))
             wait_until(lambda: server.view()["prompt"] != before["prompt"], "the scan")
         if server.view()["details"]["step"] == before["details"]["step"]:
+            expect(page.locator(".lot")).to_have_count(len(before["game"]["belt"]))
             expect(page.locator(".first-tap[data-asked]")).to_have_count(int(self.with_reader))
             tap_number(page.locator(".first-tap"), lot["hipsters"], "hipster")
             sketch_lot(page, lot)
@@ -95,6 +96,7 @@ class Night:
                 server.up(f"seat{seat}-probe")
                 continue
             if seat == 1:
+                expect(headline(phone)).to_have_text("Pick one agenda to score.")
                 tap(phone, "Tap one in")
                 sketch_agenda(phone, face(card))
                 self.choose(phone)

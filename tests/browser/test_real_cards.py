@@ -238,6 +238,7 @@ def test_a_game_is_mended_from_a_phone(screens, server, audit):
     lots = server.ok("GET", "/api/cards")["lots"]
     for lot in lots[:4]:
         server.move({"do": "flip", "card": lot["id"]})
+    expect(headline(phone)).to_have_text("Your vote, please.")
 
     from_menu(phone, "Mend the game", "A slot holds another lot", "Slot B")
     choose_lot(phone, lots[9])

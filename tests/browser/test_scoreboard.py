@@ -22,6 +22,7 @@ def key_in(page, typed):
     page.locator("#scoreboard-sum").fill(typed)
     page.keyboard.press("Enter")
     page.wait_for_function("() => !document.getElementById('scoreboard-sum')?.value")
+    expect(page.locator("dialog [data-pending]")).to_have_count(0)
 
 
 def fits(page):

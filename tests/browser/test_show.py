@@ -228,9 +228,11 @@ def test_one_tap_on_the_join_page_starts_a_practice(screens, server, audit):
     expect(phone.locator(".memo .label")).to_contain_text("Practice")
     server.tokens[1] = phone.evaluate("localStorage['companion.seat.phone']")
     server.ok("POST", "/api/bots/hurry")
-    for _ in range(6):
+    for number in range(1, 7):
+        expect(phone.locator(".memo .label")).to_contain_text(f"{number}/6")
         expect(headline(phone)).to_have_text("Your vote, please.")
         moves_on(server, lambda: vote(phone))
+    expect(headline(phone)).to_have_text("Pick one agenda to score.")
     choose_agenda(phone)
     tap(phone, "Skip")
     expect(phone.locator(".finals li")).to_have_count(3)

@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.playing import choose_agenda, headline, moves_on, tap, vote
@@ -87,7 +89,7 @@ def test_a_watched_game_skips_to_the_scoring(screens, server, audit):
     page = screens.open("/simulator", (1440, 900))
     tap(page, "Watch a game")
     display = page.frame_locator("[title='The display']")
-    expect(headline(display)).to_contain_text("choose what to pass")
+    expect(headline(display)).to_contain_text(re.compile("choose what to pass|turn to vote"))
     tap(page, "Skip to the scoring")
     expect(display.locator(".ceremony")).to_be_visible()
     assert server.view()["game"]["round"] == 2

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.playing import begin_voting, from_menu, headline, play_for, tap, vote
+from tests.browser.playing import begin_voting, from_menu, headline, play_for, shows, tap, vote
 from tests.support.served import wait_until
 
 # Chrome's translation swaps each text node for elements of its own.
@@ -180,6 +180,7 @@ def test_undo_says_what_it_takes_back_and_offers_to_change_only_a_pick(phone, se
 def test_a_dialog_that_loads_after_its_game_has_gone_stays_shut(phone, server, name, file):
     begin_voting(server)
     play_for(server, 1)
+    shows(phone, server)
     held, scores = [], server.ok("GET", "/api/scores")
     phone.route(f"**/{file}", lambda route: held.append(route))
     tap(phone, name)

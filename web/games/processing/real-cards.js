@@ -7,7 +7,6 @@ import { nameOf, picker } from "./pieces.js";
 
 const FEW_HIPSTERS = [0, 1, 2, 3, 4];
 
-/** A handler that opens one of the picker's dialogs. */
 /** The picker's first tap, which stands ready so that opening the picker costs none. */
 function firstTap({ game, details, you }, screen, question) {
   const { asked } = details.cards;
