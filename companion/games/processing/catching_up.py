@@ -1,12 +1,12 @@
 """What the owner's deck teaches a game: cards that were described elsewhere since the game began."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import reduce
 
 from msgspec.structs import replace
 
 from companion.games.processing import corrections
-from companion.games.processing.cards import Agenda, Card, Deck, looks_like
+from companion.games.processing.cards import Agenda, Card, Deck, Lot, looks_like
 from companion.games.processing.moves import CatchUp
 from companion.games.processing.notes import SEALED, has_tag_like, is_unprinted
 from companion.games.processing.state import State
@@ -18,39 +18,18 @@ def catch_up(state: State, owned: Deck, resumed: bool) -> CatchUp | None:
     forgets = _overtaken(state, owned)
     header = reduce(corrections.forget, forgets, state.box.header)
     state = replace(state, box=replace(state.box, header=header))
-    filed: dict[str, str] = {}
-    lots = tuple(_filled(state, header.deck.lots, owned.lots, filed)) if header.lots == "scanned" else ()
-    agendas = (
-        tuple(_filled(state, header.deck.agendas, owned.agendas, filed))
-        if header.agendas == "scanned"
-        else ()
-    )
-    piles = (header.deck.lots, header.deck.agendas, lots, agendas)
-    cards = [card.id for pile in piles for card in pile if card.id not in header.notes.doubles]
-    ids = {filed.get(card, header.notes.deck_id(card)): card for card in cards}
-    taught = set(header.notes.described).difference(_unchecked(state))
+    lots, agendas, filed = _gained_faces(state, owned)
+    ids = _game_ids(state, (*lots, *agendas), filed)
+    owned_tags = {tag: deck_id for tag, deck_id in owned.tags.items() if deck_id in ids}
+    by_tag = _doubles_by_tag(state, owned_tags)
+    agendas += _faces_of_doubles(owned, by_tag)
+    doubles = by_tag | _doubles_by_face(state, owned, by_tag)
     # Other games may by now rely on the lots that this one taught, and on their tags.
     shared = {card for card in state.box.lots if resumed and not state.is_unplayed(card)}
-    doubles = {}
-    tags = {}
-    for tag, deck_id in owned.tags.items():
-        if deck_id not in ids:
-            continue
-        owner = header.notes.tags.get(tag, "")
-        if owner in state.box.agendas and owner not in taught and header.notes.deck_id(owner) != deck_id:
-            # Someone holds it as unknown, and it stays the card in their hand.
-            doubles[owner] = deck_id
-            face = next((each for each in owned.agendas if each.id == deck_id), None)
-            agendas += (replace(face, id=owner),) if face else ()
-        is_free = not owner or owner in doubles or state.is_unplayed(owner)
-        is_kept = owner in shared and owner == ids[deck_id]
-        if (is_free or is_kept) and header.deck.tags.get(tag) != ids[deck_id]:
-            tags[tag] = ids[deck_id]
-    doubles |= _entered_meanwhile(state, owned, doubles)
-    filed |= doubles
+    tags = _gained_tags(state, {tag: ids[deck_id] for tag, deck_id in owned_tags.items()}, by_tag, shared)
     keeps = tuple(card for card in header.notes.new if card in shared)
-    move = CatchUp(Deck(lots, agendas, tags), filed, frozenset(doubles), forgets, keeps)
-    return move if lots or agendas or tags or filed or keeps else None
+    move = CatchUp(Deck(lots, agendas, tags), filed | doubles, frozenset(doubles), forgets, keeps)
+    return move if lots or agendas or tags or move.filed or keeps else None
 
 
 def _overtaken(state: State, owned: Deck) -> tuple[str, ...]:
@@ -70,6 +49,15 @@ def _unchecked(state: State) -> list[str]:
     notes, shown = state.box.header.notes, state.shown_agendas
     undone = (card for card in notes.new if card in state.box.agendas and card not in shown)
     return list(dict.fromkeys((*notes.private, *undone)))
+
+
+def _gained_faces(state: State, owned: Deck) -> tuple[tuple[Lot, ...], tuple[Agenda, ...], dict[str, str]]:
+    """Under this game's ids, and with the deck's id for each blank that now stands for another card."""
+    header = state.box.header
+    filed: dict[str, str] = {}
+    lots = _filled(state, header.deck.lots, owned.lots, filed) if header.lots == "scanned" else ()
+    agendas = _filled(state, header.deck.agendas, owned.agendas, filed) if header.agendas == "scanned" else ()
+    return tuple(lots), tuple(agendas), filed
 
 
 def _filled(
@@ -107,7 +95,46 @@ def _filled(
             yield card
 
 
-def _entered_meanwhile(state: State, owned: Deck, doubles: dict[str, str]) -> dict[str, str]:
+def _game_ids(state: State, gained: Sequence[Lot | Agenda], filed: Mapping[str, str]) -> dict[str, str]:
+    """This game's card for each id in the deck."""
+    deck, notes = state.box.header.deck, state.box.header.notes
+    cards = [card.id for pile in (deck.lots, deck.agendas, gained) for card in pile]
+    return {filed.get(card, notes.deck_id(card)): card for card in cards if card not in notes.doubles}
+
+
+def _gained_tags(
+    state: State, tags: Mapping[str, str], doubles: Collection[str], shared: Collection[str]
+) -> dict[str, str]:
+    """Those of the deck's tags that the game's copy lacks, unless the game has met them on other cards."""
+    header = state.box.header
+    gained = {}
+    for tag, card in tags.items():
+        owner = header.notes.tags.get(tag, "")
+        is_free = not owner or owner in doubles or state.is_unplayed(owner)
+        is_kept = owner in shared and owner == card
+        if (is_free or is_kept) and header.deck.tags.get(tag) != card:
+            gained[tag] = card
+    return gained
+
+
+def _doubles_by_tag(state: State, owned_tags: Mapping[str, str]) -> dict[str, str]:
+    """Agendas held as unknown, whose tags the deck has learnt since. Each stays the card in its hand."""
+    notes = state.box.header.notes
+    taught = set(notes.described).difference(_unchecked(state))
+    held = {tag: card for tag, card in notes.tags.items() if card in state.box.agendas and card not in taught}
+    return {
+        held[tag]: deck_id
+        for tag, deck_id in owned_tags.items()
+        if tag in held and notes.deck_id(held[tag]) != deck_id
+    }
+
+
+def _faces_of_doubles(owned: Deck, doubles: Mapping[str, str]) -> tuple[Agenda, ...]:
+    faces = {face.id: face for face in owned.agendas}
+    return tuple(replace(faces[deck_id], id=card) for card, deck_id in doubles.items() if deck_id in faces)
+
+
+def _doubles_by_face(state: State, owned: Deck, doubles: Collection[str]) -> dict[str, str]:
     """An unknown agenda that only its holder has seen may be one that the deck has gained since."""
     notes = state.box.header.notes
     had = {notes.deck_id(card.id) for card in state.box.header.deck.agendas if not card.blank}
