@@ -18,16 +18,17 @@ def catch_up(state: State, owned: Deck, resumed: bool) -> CatchUp | None:
     forgets = _overtaken(state, owned)
     header = reduce(corrections.forget, forgets, state.box.header)
     state = replace(state, box=replace(state.box, header=header))
-    lots, agendas, filed = _gained_faces(state, owned)
+    shared = _shared(state, owned) if resumed else set()
+    keeps = _kept(state, shared)
+    lots, agendas, filed = _gained_faces(state, owned, keeps)
     ids = _game_ids(state, (*lots, *agendas), filed)
     owned_tags = {tag: deck_id for tag, deck_id in owned.tags.items() if deck_id in ids}
     by_tag = _doubles_by_tag(state, owned_tags)
     agendas += _faces_of_doubles(owned, by_tag)
+    # Everyone saw these faces at a reveal, and the deck keeps them, so they are no longer private.
+    agendas += tuple(state.box.agendas[card] for card in keeps if card in header.notes.private)
     doubles = by_tag | _doubles_by_face(state, owned, by_tag)
-    # Other games may by now rely on the lots that this one taught, and on their tags.
-    shared = {card for card in state.box.lots if resumed and not state.is_unplayed(card)}
-    tags = _gained_tags(state, {tag: ids[deck_id] for tag, deck_id in owned_tags.items()}, by_tag, shared)
-    keeps = tuple(card for card in header.notes.new if card in shared)
+    tags = _gained_tags(state, owned_tags, ids, by_tag, shared)
     move = CatchUp(Deck(lots, agendas, tags), filed | doubles, frozenset(doubles), forgets, keeps)
     return move if lots or agendas or tags or move.filed or keeps else None
 
@@ -51,12 +52,31 @@ def _unchecked(state: State) -> list[str]:
     return list(dict.fromkeys((*notes.private, *undone)))
 
 
-def _gained_faces(state: State, owned: Deck) -> tuple[tuple[Lot, ...], tuple[Agenda, ...], dict[str, str]]:
+def _shared(state: State, owned: Deck) -> set[str]:
+    """The cards that have been turned up. Other games may by now rely on their faces and tags."""
+    described, deck_id = {card.id for card in owned.agendas if not card.blank}, state.box.header.notes.deck_id
+    lots = {card for card in state.box.lots if not state.is_unplayed(card)}
+    return lots | {card for card in state.shown_agendas if deck_id(card) in described}
+
+
+def _kept(state: State, shared: Collection[str]) -> tuple[str, ...]:
+    """Those of these cards that the deck has only because this game turned them up."""
+    notes = state.box.header.notes
+    new = (*notes.new, *(card for card in notes.private if state.box.public_faces[card].blank))
+    return tuple(card for card in new if card in shared and card not in notes.doubles)
+
+
+def _gained_faces(
+    state: State, owned: Deck, keeps: Collection[str]
+) -> tuple[tuple[Lot, ...], tuple[Agenda, ...], dict[str, str]]:
     """Under this game's ids, and with the deck's id for each blank that now stands for another card."""
     header = state.box.header
     filed: dict[str, str] = {}
     lots = _filled(state, header.deck.lots, owned.lots, filed) if header.lots == "scanned" else ()
-    agendas = _filled(state, header.deck.agendas, owned.agendas, filed) if header.agendas == "scanned" else ()
+    # A sealed agenda leaves the game when it is given up, so the deck's card needs a place of its own.
+    unplaced = {header.notes.deck_id(card) for card in keeps if card.startswith(SEALED)}
+    placed = [card for card in header.deck.agendas if header.notes.deck_id(card.id) not in unplaced]
+    agendas = _filled(state, placed, owned.agendas, filed) if header.agendas == "scanned" else ()
     return tuple(lots), tuple(agendas), filed
 
 
@@ -96,24 +116,29 @@ def _filled(
 
 
 def _game_ids(state: State, gained: Sequence[Lot | Agenda], filed: Mapping[str, str]) -> dict[str, str]:
-    """This game's card for each id in the deck."""
+    """This game's card for each id in the deck. A sealed one may leave the game, so it is the last resort."""
     deck, notes = state.box.header.deck, state.box.header.notes
     cards = [card.id for pile in (deck.lots, deck.agendas, gained) for card in pile]
+    cards.sort(key=lambda card: not card.startswith(SEALED))
     return {filed.get(card, notes.deck_id(card)): card for card in cards if card not in notes.doubles}
 
 
 def _gained_tags(
-    state: State, tags: Mapping[str, str], doubles: Collection[str], shared: Collection[str]
+    state: State,
+    owned_tags: Mapping[str, str],
+    ids: Mapping[str, str],
+    doubles: Collection[str],
+    shared: Collection[str],
 ) -> dict[str, str]:
     """Those of the deck's tags that the game's copy lacks, unless the game has met them on other cards."""
     header = state.box.header
     gained = {}
-    for tag, card in tags.items():
+    for tag, deck_id in owned_tags.items():
         owner = header.notes.tags.get(tag, "")
         is_free = not owner or owner in doubles or state.is_unplayed(owner)
-        is_kept = owner in shared and owner == card
-        if (is_free or is_kept) and header.deck.tags.get(tag) != card:
-            gained[tag] = card
+        is_kept = owner in shared and header.notes.deck_id(owner) == deck_id
+        if (is_free or is_kept) and header.deck.tags.get(tag) != ids[deck_id]:
+            gained[tag] = ids[deck_id]
     return gained
 
 

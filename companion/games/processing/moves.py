@@ -206,7 +206,7 @@ class CatchUp(Move, frozen=True, tag="catch-up", omit_defaults=True):
     filed: dict[str, str]
     doubles: frozenset[str]
     forgets: tuple[str, ...] = ()  # Lots that were taken back, and must make way.
-    keeps: tuple[str, ...] = ()  # New lots that an undo no longer takes out of the deck.
+    keeps: tuple[str, ...] = ()  # New cards that an undo no longer takes out of the deck.
 
 
 # These are requests, which stand for other moves or change only what is half entered at the table.

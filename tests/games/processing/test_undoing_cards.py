@@ -2,7 +2,17 @@
 
 import pytest
 
-from tests.games.processing.knowing import COW, HERD, again, cows_on_belt, hand, known, questions, tap
+from tests.games.processing.knowing import (
+    COW,
+    HERD,
+    again,
+    cows_on_belt,
+    describe_own,
+    hand,
+    known,
+    questions,
+    tap,
+)
 from tests.games.processing.playing import PROBES, owned
 from tests.support.processing import sit_and_begin
 
@@ -176,3 +186,92 @@ def test_an_agenda_that_is_revealed_undone_given_up_and_entered_again_is_learnt_
     deck = owned(table)
     assert (sorted(card.scores[0].vp for card in known(deck.agendas)), len(deck.agendas)) == ([1, 2, 3], 21)
     assert (set(undone.agendas), undone.tags) == (set(before.agendas), {})
+
+
+def known_points(table):
+    return sorted(card.scores[0].vp for card in known(owned(table).agendas))
+
+
+def put_away_and_resume(table):
+    again(table)
+    table.do(lambda table, _: table.lifecycle.resume(1, abandon=True))
+
+
+def give_up(table, seat):
+    table.post({"do": "release", "seat": seat, "card": hand(table, seat)[0]["card"]}, seat)
+
+
+def begin_at_the_picks(table):
+    sit_and_begin(table, deck="my-box", voting="tokens")
+    table.post({"do": "end-voting"})
+
+
+@pytest.mark.parametrize("resumes", [1, 2])
+@pytest.mark.parametrize("in_private", [False, True])
+@pytest.mark.parametrize("tag", [None, "AA05", "A05"])
+def test_an_undo_in_a_resumed_game_leaves_the_agendas_that_it_had_taught(table, tag, in_private, resumes):
+    begin_at_the_picks(table)
+    reveal(table, in_private, tag)
+    before = owned(table)
+    for _ in range(resumes):
+        put_away_and_resume(table)
+
+    undo(table)
+    assert owned(table) == before
+    give_up(table, 1)
+    assert owned(table) == before
+
+    if tag:
+        table.scan(tag, holding=1)
+    else:
+        cards = table.table.cards()
+        [face] = [each for each in cards.agendas if each.id in cards.unshown and each.scores[0].vp == 1]
+        table.post({"do": "hold", "seat": 1, "card": face.id}, 1)
+    assert not hand(table, 1)[0]["blank"]
+    reveal(table, in_private)
+    assert owned(table) == before
+
+
+@pytest.mark.parametrize("in_private", [False, True])
+def test_an_undo_in_a_resumed_game_leaves_the_tag_that_it_had_taught_a_known_agenda(table, in_private):
+    begin_at_the_picks(table)
+    reveal(table, in_private)
+    game = again(table, voting="tokens")
+    table.post({"do": "end-voting"})
+    reveal(table, in_private, "AA05")
+    before = owned(table)
+    again(table)
+    table.do(lambda table, _: table.lifecycle.resume(game, abandon=True))
+    undo(table)
+    give_up(table, 1)
+    assert (owned(table).tags, list(before.tags)) == (before.tags, ["AA05"])
+
+
+@pytest.mark.parametrize("in_private", [False, True])
+@pytest.mark.parametrize("tag", [None, "AA05", "A05"])
+def test_a_resumed_game_can_still_correct_an_agenda_that_it_had_taught(table, tag, in_private):
+    begin_at_the_picks(table)
+    reveal(table, in_private, tag)
+    put_away_and_resume(table)
+    card = table.table.lifecycle.match.state.player(1).scored[0]
+    table.post({"do": "describe-agenda", "agenda": {"id": card, "scores": [PROBES[0] | {"vp": 4}]}})
+    assert known_points(table) == [2, 3, 4]
+
+
+@pytest.mark.parametrize("tag", ["AA05", "A05"])
+@pytest.mark.parametrize("was_shown", [False, True])
+def test_resuming_tells_nobody_what_was_said_of_an_agenda_in_private(table, tag, was_shown):
+    begin_at_the_picks(table)
+    if was_shown:
+        reveal(table, True, tag)
+        put_away_and_resume(table)
+        undo(table)
+    else:
+        table.scan(tag, holding=1)
+    before = owned(table)
+    describe_own(table, 1, hand(table, 1)[0]["card"], name="Envoys")
+
+    put_away_and_resume(table)
+
+    assert owned(table) == before
+    assert "Envoys" not in repr((table.table.cards(), table.view(), table.view(2)))
