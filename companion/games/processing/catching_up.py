@@ -56,7 +56,7 @@ def _shared(state: State, owned: Deck) -> set[str]:
     """The cards that have been turned up. Other games may by now rely on their faces and tags."""
     described, deck_id = {card.id for card in owned.agendas if not card.blank}, state.box.header.notes.deck_id
     lots = {card for card in state.box.lots if not state.is_unplayed(card)}
-    return lots | {card for card in state.shown_agendas if deck_id(card) in described}
+    return lots | {card for card in state.seen_agendas if deck_id(card) in described}
 
 
 def _kept(state: State, shared: Collection[str]) -> tuple[str, ...]:

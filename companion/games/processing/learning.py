@@ -64,7 +64,8 @@ def _facts(state: State, final: bool) -> Iterator[Fact]:
     if final:
         shown = shown.union(*(player.held for player in state.players))
     told = [card for card in notes.private if final or card in shown]
-    in_play = shown.union(card for card in state.box.lots if not state.is_unplayed(card))
+    played = (card for card in state.box.lots if not state.is_unplayed(card))
+    in_play = shown.union(state.seen_agendas, played)
     described = [card for card in notes.described if card in in_play or card not in notes.new]
     for card in dict.fromkeys((*described, *told)):
         is_new = card in notes.new or (card in public and public[card].blank)

@@ -239,3 +239,12 @@ class State(Struct, frozen=True):
         if self.undescribed:
             shown.update(player.choice for player in self.players if player.choice)
         return shown
+
+    @property
+    def seen_agendas(self) -> set[str]:
+        """Those shown, and any from an undone reveal that one of them has since turned out to be."""
+        notes, shown = self.box.header.notes, self.shown_agendas
+        deck_ids = {notes.deck_id(card) for card in shown}
+        return shown.union(
+            card for card in notes.new if card not in notes.doubles and notes.deck_id(card) in deck_ids
+        )

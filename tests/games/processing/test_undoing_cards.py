@@ -275,3 +275,18 @@ def test_resuming_tells_nobody_what_was_said_of_an_agenda_in_private(table, tag,
 
     assert owned(table) == before
     assert "Envoys" not in repr((table.table.cards(), table.view(), table.view(2)))
+
+
+def test_an_agenda_that_is_undone_by_its_label_and_revealed_by_its_chip_is_learnt(table):
+    begin_at_the_picks(table)
+    reveal(table, False, "A05")
+    undo(table)
+    give_up(table, 1)
+
+    reveal(table, False, "AA05")
+    assert (known_points(table), owned(table).tags) == ([1, 2, 3], {"AA05": "A05"})
+
+    learnt = owned(table)
+    put_away_and_resume(table)
+    undo(table)
+    assert owned(table) == learnt
