@@ -45,13 +45,6 @@ def _overtaken(state: State, owned: Deck) -> tuple[str, ...]:
     return tuple(card for card in back if card in claimed or state.box.lots[card].icons in gained)
 
 
-def _unchecked(state: State) -> list[str]:
-    """Agendas that the deck has not been taught: described in private, or at a reveal that was undone."""
-    notes, shown = state.box.header.notes, state.shown_agendas
-    undone = (card for card in notes.new if card in state.box.agendas and card not in shown)
-    return list(dict.fromkeys((*notes.private, *undone)))
-
-
 def _shared(state: State, owned: Deck) -> set[str]:
     """The cards that have been turned up. Other games may by now rely on their faces and tags."""
     described, deck_id = {card.id for card in owned.agendas if not card.blank}, state.box.header.notes.deck_id
@@ -145,7 +138,7 @@ def _gained_tags(
 def _doubles_by_tag(state: State, owned_tags: Mapping[str, str]) -> dict[str, str]:
     """Agendas held as unknown, whose tags the deck has learnt since. Each stays the card in its hand."""
     notes = state.box.header.notes
-    taught = set(notes.described).difference(_unchecked(state))
+    taught = set(notes.described).difference(state.unchecked_agendas)
     held = {tag: card for tag, card in notes.tags.items() if card in state.box.agendas and card not in taught}
     return {
         held[tag]: deck_id
@@ -167,7 +160,7 @@ def _doubles_by_face(state: State, owned: Deck, doubles: Collection[str]) -> dic
     gained = [card for card in owned.agendas if card.id not in had]
     described = {card.id for card in owned.agendas if not card.blank}
     found = {}
-    for card in _unchecked(state):
+    for card in state.unchecked_agendas:
         if card in doubles or notes.deck_id(card) in described:
             continue
         own = [tag for tag, owner in notes.tags.items() if owner == card]

@@ -145,7 +145,24 @@ def place_agenda(state: State, move: m.DescribeAgenda | m.DescribeOwn) -> list[M
     if known := _known_agenda(state, move.agenda, tag, move.known or corrects_choice):
         # The description stays as given, or its holder could tell whether that card is in another hand.
         return [m.File(card, noted.deck_id(known.id), double=True), move]
-    return [m.File(card, _own_id(state, card, tag, twice)), move]
+    return [*_refiled_twin(state, move.agenda), m.File(card, _own_id(state, card, tag, twice)), move]
+
+
+def _refiled_twin(state: State, face: Agenda) -> list[Move]:
+    """A held agenda with this face may have been filed as new only because the known one was then in a hand.
+
+    If that has been given up since, the held one takes its place, or the deck would gain a card too many.
+    """
+    noted = state.box.header.notes
+    unshown = {card for player in state.players for card in player.held} - state.shown_agendas
+    for card in state.unchecked_agendas:
+        twin = state.box.agendas[card]
+        is_new = card not in noted.doubles and (card in noted.new or state.box.public_faces[card].blank)
+        if not (is_new and card in unshown and card != face.id and twin.icons == face.icons):
+            continue
+        if known := _known_agenda(state, twin, new_tag(state, card), said_known=True):
+            return [m.File(card, noted.deck_id(known.id), double=True)]
+    return []
 
 
 def file_new_agenda(state: State, card: str) -> Move:

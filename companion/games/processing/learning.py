@@ -91,7 +91,9 @@ def _facts(state: State, final: bool) -> Iterator[Fact]:
         alike = [card for card, each in state.box.agendas.items() if looks_like(face, each)]
         if not untagged(state, alike, tag):
             yield Shows(face, (Agenda(face.id),), (tag,))
-        yield Bears(face.id, tag, late=True)
+        # The card that it was taken for may since have been given its twin's tag.
+        if untagged(state, [face.id], tag):
+            yield Bears(face.id, tag, late=True)
 
 
 def _met(state: State, card: str) -> Met:

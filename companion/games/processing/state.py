@@ -248,3 +248,10 @@ class State(Struct, frozen=True):
         return shown.union(
             card for card in notes.new if card not in notes.doubles and notes.deck_id(card) in deck_ids
         )
+
+    @property
+    def unchecked_agendas(self) -> list[str]:
+        """Those described in private, or at a reveal that was undone."""
+        notes, shown = self.box.header.notes, self.shown_agendas
+        undone = (card for card in notes.new if card in self.box.agendas and card not in shown)
+        return list(dict.fromkeys((*notes.private, *undone)))

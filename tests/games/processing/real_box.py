@@ -274,11 +274,7 @@ class Evening:
                 break
             self.table.post({"do": "undo", "confirm": True})
             for seat in self.rng.sample(SEATS, self.rng.randint(0, 2)):
-                card = picked[seat]
-                # Among like cards, nobody could tell which label goes with which chip.
-                twins = sum(face_of(each.face) == face_of(card.face) for each in self.owner.agendas) > 1
-                if not (twins and card.label and card.chip):
-                    self.table.post({"do": "release", "seat": seat, "card": self.entered.pop(card)}, seat)
+                self.table.post({"do": "release", "seat": seat, "card": self.entered.pop(picked[seat])}, seat)
         tags = self.state.box.header.notes.tags
         for seat, card in picked.items():
             self.hands[seat].remove(card)

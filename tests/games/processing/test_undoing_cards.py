@@ -290,3 +290,62 @@ def test_an_agenda_that_is_undone_by_its_label_and_revealed_by_its_chip_is_learn
     put_away_and_resume(table)
     undo(table)
     assert owned(table) == learnt
+
+
+def reveal_like_agendas(table, tags, in_private):
+    """Seats with a tag scan it. Every agenda is worth 1, but for seat 3's."""
+    for seat, tag in tags.items():
+        table.scan(tag, holding=seat)
+        if in_private:
+            describe_own(table, seat, hand(table, seat)[0]["card"])
+    if not hand(table, 3):
+        table.post(
+            {"do": "hold-unknown", "seat": 3, "agenda": {"id": "new", "scores": [PROBES[0] | {"vp": 3}]}}, 3
+        )
+    for seat in (1, 2, 3):
+        table.post({"do": "pick", "seat": seat, "card": hand(table, seat)[0]["card"]}, seat)
+    for shown in questions(table).get("undescribed", ()):
+        face = {"id": shown["agenda"]["id"], "scores": PROBES}
+        table.post({"do": "describe-agenda", "agenda": face, "new": True})
+
+
+def take_a_twins_chip_for_the_known_agendas(table, in_private):
+    """The deck knows A05, whose chip is AA05. Its twin has the label A06 and the chip AA06."""
+    begin_at_the_picks(table)
+    table.scan("A05", holding=1)
+    describe_own(table, 1, "A05")
+    reveal(table, True)
+    again(table, voting="tokens")
+    table.post({"do": "end-voting"})
+    reveal_like_agendas(table, {1: "AA06", 2: "AA05"}, in_private)
+    undo(table)
+    give_up(table, 1)
+
+
+@pytest.mark.parametrize("in_private", [False, True])
+def test_a_twin_that_is_undone_by_its_chip_and_revealed_by_its_label_is_learnt_once(table, in_private):
+    take_a_twins_chip_for_the_known_agendas(table, in_private)
+
+    reveal_like_agendas(table, {1: "A06"}, in_private=True)
+
+    twins = [card.id for card in known(owned(table).agendas) if card.scores[0].vp == 1]
+    assert (sorted(twins), owned(table).tags) == (["A05", "A06"], {"AA05": "A05"})
+
+
+@pytest.mark.parametrize("in_private", [False, True])
+def test_nobody_sees_their_agenda_filed_again_because_of_a_private_description(table, in_private):
+    take_a_twins_chip_for_the_known_agendas(table, in_private)
+    table.scan("A06", holding=1)
+    before = table.view_bytes(2), table.table.cards(), owned(table)
+    describe_own(table, 1, "A06")
+    assert (table.view_bytes(2), table.table.cards(), owned(table)) == before
+
+
+def test_the_chip_of_a_twin_that_was_given_up_does_not_join_another_chip_when_the_game_is_final(table):
+    take_a_twins_chip_for_the_known_agendas(table, False)
+    reveal_like_agendas(table, {1: "A06"}, in_private=True)
+    for _ in range(2):
+        table.post({"do": "end-voting"})
+        reveal(table, False)
+    again(table)
+    assert owned(table).tags == {"AA05": "A05"}
