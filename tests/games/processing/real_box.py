@@ -72,6 +72,9 @@ class Evening:
     def state(self):
         return self.table.table.lifecycle.match.state
 
+    def resume(self):
+        self.table.do(lambda table, _: table.lifecycle.resume(self.id, abandon=True))
+
     def step(self):
         state = self.state
         if state.phase == "pick":
@@ -272,9 +275,13 @@ class Evening:
             self.owner.check_deck()
             if not again:
                 break
+            known, resumed = self.owner.known(), self.state.phase != "over" and self.rng.random() < 0.4
+            if resumed:
+                self.resume()
             self.table.post({"do": "undo", "confirm": True})
             for seat in self.rng.sample(SEATS, self.rng.randint(0, 2)):
                 self.table.post({"do": "release", "seat": seat, "card": self.entered.pop(picked[seat])}, seat)
+            assert not resumed or self.owner.known() == known, "An undo took a card from other games."
         tags = self.state.box.header.notes.tags
         for seat, card in picked.items():
             self.hands[seat].remove(card)
@@ -339,7 +346,7 @@ class Owner:
         self.has_reader = self.rng.random() < 0.7
         if self.unfinished and self.rng.random() < 0.6:
             evening = self.unfinished.pop(0)
-            self.table.do(lambda table, _: table.lifecycle.resume(evening.id, abandon=True))
+            evening.resume()
         else:
             evening = Evening(self)
         known = self.known()
