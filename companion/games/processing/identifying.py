@@ -126,11 +126,14 @@ def like_agenda(state: State, card: str) -> str:
     if face.blank:
         return card
     taken, deck_id = _held(state), state.box.header.notes.deck_id
-    alike = (
-        each for each in state.box.header.deck.agendas if looks_like(face, each) or looks_like(each, face)
-    )
+    alike = (each for each in state.box.header.deck.agendas if _are_alike(face, each))
     free = [each.id for each in alike if deck_id(each.id) not in taken]
     return min(free, key=lambda each: (is_tagged(state, each), each != card), default=card)
+
+
+def _are_alike(one: Agenda, other: Agenda) -> bool:
+    """Of two like cards, one may have been left without its name."""
+    return looks_like(one, other) or looks_like(other, one)
 
 
 def place_agenda(state: State, move: m.DescribeAgenda | m.DescribeOwn) -> list[Move] | None:
@@ -158,7 +161,7 @@ def _refiled_twin(state: State, face: Agenda) -> list[Move]:
     for card in state.unchecked_agendas:
         twin = state.box.agendas[card]
         is_new = card not in noted.doubles and (card in noted.new or state.box.public_faces[card].blank)
-        if not (is_new and card in unshown and card != face.id and twin.icons == face.icons):
+        if not (is_new and card in unshown and card != face.id and _are_alike(twin, face)):
             continue
         if known := _known_agenda(state, twin, new_tag(state, card), said_known=True):
             return [m.File(card, noted.deck_id(known.id), double=True)]
@@ -173,7 +176,7 @@ def _known_agenda(state: State, face: Agenda, tag: str | None, said_known: bool)
     """The deck's card that an agenda met as unknown turns out to be."""
     noted = state.box.header.notes
     others = [each for each in public_agendas(state) if each.id not in noted.doubles]
-    alike = {each.id: each for each in others if each.id != face.id and looks_like(face, each)}
+    alike = {each.id: each for each in others if each.id != face.id and _are_alike(face, each)}
     taken = _held(state, but=face.id)
     free = [card for card in alike if noted.deck_id(card) not in taken]
     if not free or tag is None:

@@ -206,3 +206,21 @@ def test_a_held_agenda_that_another_game_has_learnt_is_still_known_after_it_is_g
     table.scan("AA01", holding=2)
 
     assert [card["blank"] for card in hand(table, 2)] == [False]
+
+
+def test_a_label_goes_on_the_unnamed_twin_of_a_named_agenda_that_has_one(table):
+    reveal_two_like_agendas_and_another(table)
+    deck = owned(table)
+    named, twin = (card for card in known(deck.agendas) if card.scores[0].vp == 1)
+    agendas = tuple(replace(card, name="Envoys") if card == named else card for card in deck.agendas)
+    deck = replace(deck, agendas=agendas, tags={"A01": named.id})
+    table.do(lambda table, _: table.lifecycle.library.put("my-box", "processing", deck))
+    again(table, voting="tokens")
+    table.post({"do": "end-voting"})
+    for seat, tag in ((1, "A02"), (2, "BB02"), (3, "BB03")):
+        table.scan(tag, holding=seat)
+
+    face = {"id": "A02", "name": "Envoys", "scores": PROBES}
+    table.post({"do": "describe-agenda", "agenda": face, "new": True, "known": True})
+
+    assert (len(known(owned(table).agendas)), owned(table).tags.get("A02")) == (3, twin.id)
