@@ -84,6 +84,13 @@ def fits(display):
     assert spilt == [], spilt
 
 
+def catches_up(page, server):
+    """Call between a move made without the page and a tap, which could otherwise land on an older view."""
+    drawn = page.locator("body")
+    wait_until(lambda: drawn.get_attribute("data-prompt") == server.view()["prompt"], "the page to catch up")
+
+
 def shows(display, server):
     skip_ceremony(server)
+    catches_up(display, server)
     expect(headline(display)).to_have_text(words(server.view()["details"]["headline"]))

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from companion.language.catalogue import words
 from tests.browser import access
-from tests.browser.playing import TABLET, begin_voting, headline, moves_on, play_for, shows
+from tests.browser.playing import TABLET, begin_voting, catches_up, headline, moves_on, play_for, shows
 
 MOST_TABS = 40
 
@@ -91,6 +91,7 @@ def test_a_whole_game_by_keyboard_announces_the_play_and_no_secret(screens, serv
         if (seat := details["awaited"][-1]) != 1:
             play_for(server, seat)
         else:
+            catches_up(phone, server)
             expect(headline(phone)).to_be_focused()
             moves_on(server, vote if view["game"]["turn"] else choose)
 

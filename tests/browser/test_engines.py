@@ -84,6 +84,7 @@ def test_a_whole_game(engine, server):
         if (seat := view["details"]["awaited"][-1]) != 1:
             play_for(server, seat)
         else:
+            engine.text(f"//body[@data-prompt = '{view['prompt']}']")
             moves_on(server, vote if view["game"]["turn"] else choose_agenda)
 
     for window in (phone, display):

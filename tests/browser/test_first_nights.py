@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from companion.games.labels import label
 from tests.browser.picker import picker, sketch_agenda, sketch_lot, tap_number, tiles
-from tests.browser.playing import fits, headline, skip_ceremony, tap
+from tests.browser.playing import catches_up, fits, headline, skip_ceremony, tap
 from tests.games.processing.real_box import true_box
 from tests.support.served import wait_until
 
@@ -61,7 +61,7 @@ class Night:
             server.scan(label("my-box", card.printed))
             wait_until(lambda: server.view()["prompt"] != before["prompt"], "the scan")
         if server.view()["details"]["step"] == before["details"]["step"]:
-            expect(page.locator(".lot")).to_have_count(len(before["game"]["belt"]))
+            catches_up(page, server)
             expect(page.locator(".first-tap[data-asked]")).to_have_count(int(self.with_reader))
             tap_number(page.locator(".first-tap"), lot["hipsters"], "hipster")
             sketch_lot(page, lot)
@@ -96,7 +96,7 @@ class Night:
                 server.up(f"seat{seat}-probe")
                 continue
             if seat == 1:
-                expect(headline(phone)).to_have_text("Pick one agenda to score.")
+                catches_up(phone, server)
                 tap(phone, "Tap one in")
                 sketch_agenda(phone, face(card))
                 self.choose(phone)

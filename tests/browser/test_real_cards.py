@@ -278,6 +278,7 @@ def test_a_whole_hand_is_tapped_in_at_one_go_and_a_private_face_is_offered_for_c
         expect(picker(phone)).to_contain_text(f"{left} agenda")
         sketch_agenda(phone, wishing(fate))
         tiles(phone).click()
+        expect(tiles(phone).filter(has_text="A new card")).to_have_count(0)
     expect(picker(phone)).to_have_count(0)
 
     server.move({"do": "end-voting"})

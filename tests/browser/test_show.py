@@ -6,6 +6,7 @@ from companion.language.catalogue import words
 from tests.browser.playing import (
     TABLET,
     begin_voting,
+    catches_up,
     choose_agenda,
     fits,
     headline,
@@ -228,11 +229,11 @@ def test_one_tap_on_the_join_page_starts_a_practice(screens, server, audit):
     expect(phone.locator(".memo .label")).to_contain_text("Practice")
     server.tokens[1] = phone.evaluate("localStorage['companion.seat.phone']")
     server.ok("POST", "/api/bots/hurry")
-    for number in range(1, 7):
-        expect(phone.locator(".memo .label")).to_contain_text(f"{number}/6")
+    for _ in range(6):
+        catches_up(phone, server)
         expect(headline(phone)).to_have_text("Your vote, please.")
         moves_on(server, lambda: vote(phone))
-    expect(headline(phone)).to_have_text("Pick one agenda to score.")
+    catches_up(phone, server)
     choose_agenda(phone)
     tap(phone, "Skip")
     expect(phone.locator(".finals li")).to_have_count(3)

@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 from companion.language.catalogue import words
 from tests.browser.playing import (
     TABLET,
+    catches_up,
     choose_agenda,
     fits,
     headline,
@@ -39,6 +40,8 @@ def test_three_phones_and_a_display_play_from_the_draft_to_a_rematch(screens, se
 
     while (view := server.view())["game"]["phase"] != "over":
         game, details = view["game"], view["details"]
+        for phone in phones.values():
+            catches_up(phone, server)
         if "reveal" in details:
             expect(display.locator(".reveal")).to_contain_text(words(details["reveal"]["why"]))
             audit(red, "phone-reveal")

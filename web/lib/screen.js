@@ -132,6 +132,7 @@ export class Screen {
     if (!this.#fill || !this.view) return;
     const data = { ...this.#chrome(), ...this.#present(this.view, this) };
     this.#fill(data);
+    document.body.dataset.prompt = this.view.prompt;
     for (const dialog of dialogs) dialog.render();
     if (this.quiet) return;
     pin(this.#notices(data));
