@@ -25,8 +25,7 @@ def catch_up(state: State, owned: Deck, resumed: bool) -> CatchUp | None:
     owned_tags = {tag: deck_id for tag, deck_id in owned.tags.items() if deck_id in ids}
     by_tag = _doubles_by_tag(state, owned_tags)
     agendas += _faces_of_doubles(owned, by_tag)
-    # Everyone saw these faces at a reveal, and the deck keeps them, so they are no longer private.
-    agendas += tuple(state.box.agendas[card] for card in keeps if card in header.notes.private)
+    agendas += _revealed_faces(state, shared)
     doubles = by_tag | _doubles_by_face(state, owned, by_tag)
     tags = _gained_tags(state, owned_tags, ids, by_tag, shared)
     move = CatchUp(Deck(lots, agendas, tags), filed | doubles, frozenset(doubles), forgets, keeps)
@@ -57,6 +56,14 @@ def _kept(state: State, shared: Collection[str]) -> tuple[str, ...]:
     notes = state.box.header.notes
     new = (*notes.new, *(card for card in notes.private if state.box.public_faces[card].blank))
     return tuple(card for card in new if card in shared and card not in notes.doubles)
+
+
+def _revealed_faces(state: State, shared: Collection[str]) -> tuple[Agenda, ...]:
+    """Private faces that everyone saw at a reveal. The deck keeps them, so they become public."""
+    box, notes = state.box, state.box.header.notes
+    shown = state.shown_agendas.intersection(shared) - notes.doubles
+    faces = (box.agendas[card] for card in notes.private if card in shown)
+    return tuple(face for face in faces if face != box.public_faces[face.id])
 
 
 def _gained_faces(

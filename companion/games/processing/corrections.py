@@ -182,9 +182,20 @@ def _end_hold(state: State, card: str) -> m.ProcessingHeader:
         return header
     tags = [tag for tag, owner in notes.tags.items() if owner == card]
     offers = {} if face.blank else dict.fromkeys(tags, replace(face, id=notes.deck_id(card)))
-    agendas = tuple(each for each in header.deck.agendas if not (sealed and each.id == card))
+    agendas = _without_sealed(state, card) if sealed else header.deck.agendas
     header = replace(_undescribed(header, card), deck=replace(header.deck, agendas=agendas))
     return _noted(header, offered={**notes.offered, **offers})
+
+
+def _without_sealed(state: State, card: str) -> tuple[Agenda, ...]:
+    """If the game has gained the deck's card that it became, that takes on what the table said of it."""
+    header, notes, face = state.box.header, state.box.header.notes, state.box.public_faces[card]
+    became = None if face.blank or card in notes.doubles else notes.deck_id(card)
+    return tuple(
+        replace(face, id=each.id) if not each.blank and notes.deck_id(each.id) == became else each
+        for each in header.deck.agendas
+        if each.id != card
+    )
 
 
 def _check_possible(card: Lot | Agenda) -> None:

@@ -110,6 +110,8 @@ def learn(owned: Deck, facts: Sequence[Fact], withdrawn: Sequence[Fact]) -> Deck
     for fact in withdrawn:
         if isinstance(fact, Met) and fact.card.id not in corrected:
             box.remove(fact)
+        elif isinstance(fact, Shows):
+            box.take_back(fact)
         elif isinstance(fact, Bears) and box.tags.get(fact.tag) == fact.card:
             del box.tags[fact.tag]
     for fact in facts:
@@ -137,6 +139,11 @@ class _Box:
             self._add(face, fact.blank)
         elif type(old) is type(face):
             self._put(replace(face, id=old.id), old)
+
+    def take_back(self, fact: Shows) -> None:
+        """A private correction. A card that has since been given another face keeps that."""
+        if isinstance(fact.card, Agenda) and fact.since and not fact.since[0].blank:
+            self.describe(Shows(replace(fact.since[0], id=fact.card.id), since=(fact.card,)))
 
     def tag(self, fact: Bears) -> None:
         card, owner = self._find(fact.card), self._find(fact.tag)

@@ -349,3 +349,44 @@ def test_the_chip_of_a_twin_that_was_given_up_does_not_join_another_chip_when_th
         reveal(table, False)
     again(table)
     assert owned(table).tags == {"AA05": "A05"}
+
+
+WORTH_4 = {"scores": [PROBES[0] | {"vp": 4}]}
+
+
+def offered_points(table):
+    cards = table.table.cards()
+    return sorted(each.scores[0].vp for each in known(cards.agendas) if each.id in cards.unshown)
+
+
+@pytest.mark.parametrize("in_private", [False, True])
+def test_an_agenda_that_a_resumed_game_has_corrected_is_offered_as_corrected(table, in_private):
+    begin_at_the_picks(table)
+    reveal(table, in_private)
+    put_away_and_resume(table)
+    card = table.table.lifecycle.match.state.player(1).scored[0]
+    table.post({"do": "describe-agenda", "agenda": {"id": card, **WORTH_4}})
+    undo(table)
+    give_up(table, 1)
+    assert offered_points(table) == known_points(table) == [2, 3, 4]
+
+
+@pytest.mark.parametrize(("resumed", "points"), [(False, [1, 2, 3]), (True, [2, 3, 4])])
+def test_a_private_correction_goes_with_its_reveal_unless_the_game_was_resumed(table, resumed, points):
+    begin_at_the_picks(table)
+    reveal(table, False)
+    game = again(table, voting="tokens")
+    table.post({"do": "end-voting"})
+    cards = {each.scores[0].vp: each.id for each in known(table.table.cards().agendas)}
+    for seat in (1, 2, 3):
+        table.post({"do": "hold", "seat": seat, "card": cards[seat]}, seat)
+    table.post({"do": "describe-own", "seat": 1, "agenda": {"id": cards[1], **WORTH_4}}, 1)
+    reveal(table, True)
+    assert known_points(table) == [2, 3, 4]
+    if resumed:
+        again(table)
+        table.do(lambda table, _: table.lifecycle.resume(game, abandon=True))
+
+    undo(table)
+    give_up(table, 1)
+    assert offered_points(table) == known_points(table) == points
