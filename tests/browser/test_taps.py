@@ -47,17 +47,23 @@ def seated(server):
 
 def held_moves(phone):
     """Reloads, and from then on keeps the phone's moves back. Gives the way to let them go."""
-    held = []
+    held, holding = [], True
 
     def hold(route):
         table = route.connect_to_server()
         route.on_message(
-            lambda frame: held.append((table, frame)) if '"move"' in frame else table.send(frame)
+            lambda frame: held.append((table, frame)) if holding and '"move"' in frame else table.send(frame)
         )
+
+    def let_go():
+        nonlocal holding
+        holding = False
+        for table, frame in held:
+            table.send(frame)
 
     phone.route_web_socket("**/api/socket", hold)
     phone.reload()
-    return lambda: [table.send(frame) for table, frame in held]
+    return let_go
 
 
 @pytest.fixture

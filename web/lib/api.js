@@ -3,7 +3,7 @@
 import { t } from "./words.js";
 
 export const PATIENCE_MS = 8000;
-const MOST_RESENDS = 3;
+const MOVE_TRIES = 4;
 
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
@@ -100,17 +100,6 @@ export async function request(headers, method, url, content, signal) {
   return answer;
 }
 
-async function sendAgain(send) {
-  for (let tries = 1; ; tries++) {
-    await pause(400 * tries);
-    try {
-      return await send();
-    } catch (error) {
-      if (error.status !== 0 || tries === MOST_RESENDS) throw error;
-    }
-  }
-}
-
 export function client(secret) {
   const headers = { Authorization: `Bearer ${secret}` };
 
@@ -120,22 +109,27 @@ export function client(secret) {
     return request(signed, method, `/api${path}`, content, waiting.signal).finally(() => clearTimeout(timer));
   }
 
-  // Moves that are being sent again go one by one, and no newer move overtakes them.
-  let resending = Promise.resolve();
-
   /** The id makes it safe to send a move again when the answer was lost. */
-  async function move(move, prompt) {
-    const posted = { move, prompt, id: randomHex(12) };
+  async function deliver(posted, signed) {
+    for (let tries = 1; ; tries++) {
+      try {
+        return await (api.live ? api.live(posted) : call("POST", "/moves", posted, signed));
+      } catch (error) {
+        if (error.status !== 0 || tries === MOVE_TRIES) throw error;
+        await pause(400 * tries);
+      }
+    }
+  }
+
+  let answered = Promise.resolve();
+
+  /** Each waits for the answer to the last, or it could overtake one that has to be sent again. */
+  function move(move, prompt) {
     // A shared phone forgets the PIN when it locks, which may be before the move has arrived.
     const signed = { ...headers };
-    const send = () => (api.live ? api.live(posted) : call("POST", "/moves", posted, signed));
-    await resending;
-    return send().catch((error) => {
-      if (error.status !== 0) throw error;
-      const answer = resending.then(() => sendAgain(send));
-      resending = answer.catch(() => {});
-      return answer;
-    });
+    const answer = answered.then(() => deliver({ move, prompt, id: randomHex(12) }, signed));
+    answered = answer.catch(() => {});
+    return answer;
   }
 
   const verb = (method) => (path, content) => call(method, path, content);
