@@ -88,7 +88,6 @@ def test_a_vote_whose_answer_is_lost_is_sent_again_and_counts_once(screens, serv
         def up(frame):
             if '"vote"' not in frame:
                 return table.send(frame)
-            wait_until(lambda: server.view()["details"]["chosen_slot"], "the choice of the lot")
             sent.append(json.loads(frame))
             server.ok("POST", "/api/moves", sent[0], server.tokens[1])
             return route.close()
@@ -108,23 +107,18 @@ def test_moves_that_are_sent_again_keep_their_order(screens, server):
     phone = screens.phone(1)
     server.join(2, 3)
     begin_voting(server)
-    lost, held = [], []
+    sockets, held = [], []
 
-    def lose_two_moves(route):
+    def lose_moves(route):
+        sockets.append(route)
         table = route.connect_to_server()
+        route.on_message(lambda frame: None if '"move"' in frame else table.send(frame))
 
-        def up(frame):
-            if '"move"' not in frame:
-                return table.send(frame)
-            lost.append(frame)
-            return len(lost) == 2 and route.close()
-
-        route.on_message(up)
-
-    phone.route_web_socket("**/api/socket", lambda route: route.close() if lost else lose_two_moves(route))
+    phone.route_web_socket("**/api/socket", lambda route: route.close() if sockets else lose_moves(route))
     phone.route("**/api/moves", lambda route: held.append(route))
     phone.reload()
     vote(phone)
+    sockets[0].close()
     for number, do in enumerate(("choose", "vote"), 1):
         wait_until(lambda number=number: phone.evaluate("1") and len(held) >= number, "a move to be held")
         phone.wait_for_timeout(200)
@@ -317,6 +311,23 @@ def test_words_that_are_lost_on_the_way_are_fetched_again(screens, server):
     phone.wait_for_load_state("networkidle")
     phone.unroute("**/words/en/real-belt.json")
     expect(headline(phone)).to_have_text("Vote with your tokens.")
+
+
+@pytest.mark.parametrize("file", ["words/en/page.json", "web/lib/ui.css", "web/lib/board.js"])
+def test_a_page_starts_although_one_of_its_files_is_lost_on_the_way(screens, file):
+    screens.allow("ERR_FAILED")
+    phone = screens.phone(1)
+    phone.route(f"**/{file}", lambda route: route.abort(), times=1)
+    with phone.expect_event("requestfailed"):
+        phone.reload()
+    expect(headline(phone)).to_have_text("The waiting room")
+
+
+def test_a_dialog_opens_although_some_of_its_words_never_come(screens):
+    phone = screens.phone(1)
+    phone.route("**/words/en/rat-race.json", lambda route: None)
+    tap(phone, "Set up a game")
+    expect(phone.get_by_label("We own the boxed game")).to_be_visible()
 
 
 def test_a_tap_whose_file_is_lost_on_the_way_says_so(screens):

@@ -12,6 +12,13 @@
   // Chrome has had both since 87, and Safari since 14.5.
   if (!(window.CSS && CSS.supports("inset", "0") && sentence.replaceChildren)) giveUp();
 
+  // A browser never asks again for a script that was lost on the way, and the page would stay empty.
+  function reloadIfLost(event) {
+    if (event.target.localName !== "script" || !sentence.hidden) return;
+    setTimeout(location.reload.bind(location), 2000);
+  }
+  addEventListener("error", reloadIfLost, true);
+
   // A script that cannot be parsed fails before the page has loaded. Bad JSON fails later, in a promise.
   window.onerror = function (message, file, line, column, error) {
     if (error && error.name === "SyntaxError" && document.readyState !== "complete") giveUp();

@@ -1,6 +1,6 @@
 // What every page shares: seats, notices, dialogs and the way in.
 
-import { client, seatToken, stored, tableCode, visit } from "./api.js";
+import { client, pause, seatToken, stored, tableCode, visit } from "./api.js";
 import { mountBoard, say } from "./board.js";
 import { failedLoads, load, loadIcons, loadStyles, loadTemplates } from "./dom.js";
 import { holdTap } from "./taps.js";
@@ -14,6 +14,7 @@ export const seatColour = (seat) => t(`common.seat-${seat}`);
 /** After a token that has a PIN, it opens what is public. */
 export const WATCHING = "-watching";
 
+const RETRY_MS = 1000;
 const chosenLanguage = stored("language");
 
 /** Loads the page again in this language, which is then kept for every page. */
@@ -26,15 +27,19 @@ export function speak(code) {
 
 if (![null, language].includes(chosenLanguage.get()) && !new URL(location).searchParams.has("lang")) speak(chosenLanguage.get());
 
-export const ready = Promise.all([
-  loadIcons(),
-  loadStyles("/web/lib/ui.css"),
-  loadTemplates("/web/lib/ui.html"),
-  loadArea("common"),
-  loadArea("page"),
-  language !== "en" && loadArea("stored"),
-  loadAreasIn(document.body.innerHTML),
-]).then(mountBoard);
+/** It keeps trying, as without these the page cannot even say that something is missing. */
+const loadBasics = () =>
+  Promise.all([
+    loadIcons(),
+    loadStyles("/web/lib/ui.css"),
+    loadTemplates("/web/lib/ui.html"),
+    loadArea("common"),
+    loadArea("page"),
+    language !== "en" && loadArea("stored"),
+    loadAreasIn(document.body.innerHTML),
+  ]).catch(() => pause(RETRY_MS).then(loadBasics));
+
+export const ready = loadBasics().then(mountBoard);
 
 /** Waits for a call, and shows its refusal if there is one. Gives its answer, or else undefined. */
 export function attempt(call) {

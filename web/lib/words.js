@@ -2,6 +2,7 @@
 
 const PLACEHOLDER = /\{(\w+)\}/g;
 const REFETCH_MS = 2000;
+const LONGEST_WAIT_MS = 2000;
 
 export const language = document.documentElement.lang;
 const numbers = new Intl.NumberFormat(language);
@@ -50,8 +51,14 @@ export function loadAreasIn(source) {
   return missing.length ? Promise.all(missing.map(loadArea)) : undefined;
 }
 
-/** Waits for the words of each message in `data`. Any that are lost are filled in later. */
-export const wordsOf = async (data) => loadAreasIn(JSON.stringify(data ?? ""))?.catch(() => {});
+/** Waits for the words of each message in `data`. Any that are lost or slow are filled in later. */
+export const wordsOf = (data) =>
+  new Promise((resolve) => {
+    const coming = loadAreasIn(JSON.stringify(data ?? ""));
+    if (!coming) return resolve();
+    coming.then(resolve, resolve);
+    setTimeout(resolve, LONGEST_WAIT_MS);
+  });
 
 /** `parameter(name)` gives each placeholder's value. It is empty until the key's area has arrived. */
 export function wordsFor(key, parameter) {

@@ -62,7 +62,7 @@ const fitTelevision = new ResizeObserver(([{ target, contentRect }]) =>
 );
 
 async function run() {
-  const [api] = await Promise.all([enter(), ...["buttons", "hardware"].map(loadArea)]);
+  const [api] = await Promise.all([enter(), Promise.allSettled(["buttons", "hardware"].map(loadArea))]);
   const screen = new Screen(api, { quiet: true });
   const devices = board(screen);
   let arrived = false;
