@@ -20,6 +20,7 @@ export const isMessage = (value) => typeof value?.say === "string";
 export const onWords = (listener) => listeners.add(listener);
 const redraw = () => listeners.forEach((listener) => listener());
 
+let retrying;
 let awaited = 0;
 const markBusy = (change) => document.body.toggleAttribute("data-awaiting-words", (awaited += change) > 0);
 
@@ -36,7 +37,8 @@ export function loadArea(name) {
     const forget = () => {
       fetches.delete(name);
       // Drawing them again fetches any that are still wanted.
-      setTimeout(redraw, REFETCH_MS);
+      clearTimeout(retrying);
+      retrying = setTimeout(redraw, REFETCH_MS);
     };
     fetching.catch(forget).then(() => markBusy(-1));
   }
@@ -89,6 +91,6 @@ export function words(value) {
 
 /** The same, for words that are used once and not drawn again, such as speech. */
 export async function worded(value) {
-  await Promise.all([loadArea("common"), wordsOf(value)]);
+  await Promise.all([loadArea("common"), loadAreasIn(JSON.stringify(value ?? ""))]);
   return words(value);
 }
