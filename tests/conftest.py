@@ -27,8 +27,8 @@ def serve(tmp_path_factory):
     """Starts a real server, with the text of a config file if one is given."""
     started = []
 
-    def start(config=None):
-        started.append(Served(tmp_path_factory.mktemp("table"), config))
+    def start(config=None, **options):
+        started.append(Served(tmp_path_factory.mktemp("table"), config, **options))
         return started[-1]
 
     yield start

@@ -7,6 +7,11 @@ import pytest
 from tests.browser.careless.gestures import walk
 
 
+@pytest.fixture
+def server(serve, seed):
+    return serve(seed=seed)
+
+
 @pytest.mark.parametrize("seed", [int(each) for each in os.environ.get("CARELESS_SEEDS", "1").split()])
 def test_a_table_of_careless_people_gets_through_all_three_games(screens, server, seed):
     done = walk(screens, server, seed, steps=int(os.environ.get("CARELESS_STEPS", "12")))

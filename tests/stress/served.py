@@ -102,9 +102,13 @@ class Served:
         assert self._running
         return self._running[0]
 
+    @property
+    def program(self) -> list[str]:
+        return ["-m", "companion"]
+
     def launch(self, under: Sequence[str] = (), port: int = 0) -> None:
         """`under` is a command that becomes the server, such as prlimit."""
-        command = [*under, sys.executable, "-B", "-m", "companion", "serve", "--simulate", "--host", HOST]
+        command = [*under, sys.executable, "-B", *self.program, "serve", "--simulate", "--host", HOST]
         command += ["--port", str(port), "--data", str(self.data), "--config", str(self._config)]
         process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
         self.port = 0

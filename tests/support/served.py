@@ -5,11 +5,21 @@ from tests.stress.served import PATIENCE, wait_until
 
 __all__ = ["PATIENCE", "Served", "wait_until"]
 
+# `secrets` comes first, so that codes and tokens stay random.
+SEEDED = "import random, secrets; random.SystemRandom = lambda: random.Random({}); import companion.__main__"
+
 
 class Served(served.Served):
-    def __init__(self, folder, config=None):
+    """The `seed` fixes its shuffles, so that a test meets the same cards each time."""
+
+    def __init__(self, folder, config=None, seed=1):
         super().__init__(folder, config or "")
+        self._seed = seed
         self.start()
+
+    @property
+    def program(self):
+        return ["-c", SEEDED.format(self._seed)]
 
     def start(self):
         super().start(port=self.port)

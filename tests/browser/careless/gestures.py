@@ -1,7 +1,7 @@
 """A table of careless people: a seeded random walk in real browsers, with three phones and a display.
 
 It checks that no gesture makes two moves, that the screens agree with the table, that no secret shows in the
-wrong page, and that every state has a way on. A seed fixes the choices, but not the deal or the timing.
+wrong page, and that every state has a way on. A seed fixes the choices and the shuffles, but not the timing.
 """
 
 import math
