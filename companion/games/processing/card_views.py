@@ -149,7 +149,7 @@ def _unknown(state: State, hand: Sequence[str]) -> dict[str, Unsure]:
         card: Unsure(card.startswith(SEALED) and card in notes.tags.values(), _offer(state, card))
         for card in hand
         # A new one is listed too, as another seat's private description can make it a double.
-        if card in notes.doubles or card in notes.new or state.box.public_faces[card].blank
+        if card in notes.doubles or state.is_new(card)
     }
 
 

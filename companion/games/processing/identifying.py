@@ -160,7 +160,7 @@ def _refiled_twin(state: State, face: Agenda) -> list[Move]:
     unshown = {card for player in state.players for card in player.held} - state.shown_agendas
     for card in state.unchecked_agendas:
         twin = state.box.agendas[card]
-        is_new = card not in noted.doubles and (card in noted.new or state.box.public_faces[card].blank)
+        is_new = card not in noted.doubles and state.is_new(card)
         if not (is_new and card in unshown and card != face.id and _are_alike(twin, face)):
             continue
         if known := _known_agenda(state, twin, new_tag(state, card), said_known=True):

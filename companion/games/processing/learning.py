@@ -68,8 +68,7 @@ def _facts(state: State, final: bool) -> Iterator[Fact]:
     in_play = shown.union(state.seen_agendas, played)
     described = [card for card in notes.described if card in in_play or card not in notes.new]
     for card in dict.fromkeys((*described, *told)):
-        is_new = card in notes.new or (card in public and public[card].blank)
-        if is_new and card not in notes.doubles:
+        if state.is_new(card) and card not in notes.doubles:
             yield _met(state, card)
     for card in described:
         dealt = card in state.box.lots and header.lots == "dealt"

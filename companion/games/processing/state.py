@@ -240,6 +240,11 @@ class State(Struct, frozen=True):
             shown.update(player.choice for player in self.players if player.choice)
         return shown
 
+    def is_new(self, card: str) -> bool:
+        """Whether it was blank until this game turned it up, or is an agenda that still is in public."""
+        face = self.box.public_faces.get(card)
+        return card in self.box.header.notes.new or (face is not None and face.blank)
+
     @property
     def seen_agendas(self) -> set[str]:
         """Those shown, and any from an undone reveal that one of them has since turned out to be."""
